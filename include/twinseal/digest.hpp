@@ -1,0 +1,37 @@
+// SHA-512 of a stream. A hybrid signature covers this digest, so input of any length can be signed
+// and verified in bounded memory.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+
+#include <twinseal/bytes.hpp>
+
+namespace twinseal {
+
+using Sha512Digest = std::array<std::uint8_t, 64>;
+
+/// For one thread at a time.
+class Sha512 {
+ public:
+  Sha512();
+  Sha512(Sha512&& other) noexcept;
+  Sha512& operator=(Sha512&& other) noexcept;
+  Sha512(const Sha512&) = delete;
+  Sha512& operator=(const Sha512&) = delete;
+  ~Sha512();
+
+  void update(ByteView bytes);
+
+  /// The digest of everything given so far. The object then starts afresh.
+  [[nodiscard]] Sha512Digest finish();
+
+  [[nodiscard]] static Sha512Digest of(ByteView bytes);
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace twinseal

@@ -1,0 +1,31 @@
+// Reading other people's text, and showing it safely.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <twinseal/result.hpp>
+
+namespace twinseal {
+
+/// `text` as one line that a terminal will only display: control characters (C0, DEL, C1), line
+/// separators and bidirectional controls become \uXXXX, and bytes that are not UTF-8 become \xNN.
+/// Applied to JSON without line breaks or tabs, it gives JSON with the same value.
+std::string printable(std::string_view text);
+
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+/// `text` without a byte-order mark before it, or spaces, tabs and line breaks around it.
+[[nodiscard]] std::string_view trimmed(std::string_view text) noexcept;
+
+/// A hash as a person pastes it: 64 hex digits in either case. Fails with `invalid_argument`.
+[[nodiscard]] Result<std::array<std::uint8_t, 32>> parse_typed_hash(std::string_view text);
+
+/// The start of a text file, without its UTF-8 byte-order mark if it has one. UTF-16 or UTF-32,
+/// with a mark or opening with an ASCII character, is `malformed`, and the message says that the
+/// input must be UTF-8. Only the first four bytes are looked at; the result points into `text`.
+[[nodiscard]] Result<std::string_view> skip_byte_order_mark(std::string_view text);
+
+}  // namespace twinseal

@@ -1,0 +1,16 @@
+target_sources(twinseal_core PRIVATE
+  atomic_file.cpp
+  declassify.cpp
+  digest.cpp
+  file_lock.cpp
+  growing_file.cpp
+  hex.cpp
+  input_buffer.cpp
+  input_file.cpp
+  isa.cpp
+  kernels/hex_kernels.cpp
+  paths.cpp
+  result.cpp
+  secret.cpp
+  text.cpp
+  time.cpp)

@@ -1,0 +1,57 @@
+// File descriptors, and the errors of the calls that take them.
+#pragma once
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <expected>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "base/fail.hpp"
+
+namespace twinseal {
+
+// Owns a descriptor, or none if it is negative.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) noexcept : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) ::close(number_);
+  }
+
+  [[nodiscard]] int get() const noexcept { return number_; }
+  explicit operator bool() const noexcept { return number_ >= 0; }
+
+ private:
+  int number_ = -1;
+};
+
+// Whether a read or write that just failed is worth repeating. An inherited descriptor may be
+// non-blocking, so this waits for `event` where the call would have.
+[[nodiscard]] inline bool should_retry(int descriptor, decltype(pollfd::events) event) {
+  if (errno != EAGAIN) return errno == EINTR;
+  pollfd wanted = {.fd = descriptor, .events = event};
+  return ::poll(&wanted, 1, -1) >= 0 || errno == EINTR;
+}
+
+// "cannot write out.json: no space left on device". `name` is already printable.
+[[nodiscard]] inline std::unexpected<Error> io_failure(std::string_view verb, std::string_view name,
+                                                       int error_number) {
+  std::string cause = std::generic_category().message(error_number);
+  if (cause.front() >= 'A' && cause.front() <= 'Z') cause.front() += 'a' - 'A';
+  return fail(Reason::io_error, "cannot {} {}: {}", verb, name.empty() ? R"("")" : name, cause);
+}
+
+}  // namespace twinseal
