@@ -1,0 +1,6 @@
+target_sources(twinseal_core PRIVATE
+  blake3.cpp
+  kernels/blake3_kernels.cpp
+  kernels/hash_kernels.cpp
+  sha512.cpp
+  shake.cpp)
