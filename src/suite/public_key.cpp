@@ -1,0 +1,88 @@
+#include "suite/public_key.hpp"
+
+#include <openssl/evp.h>
+
+#include <array>
+#include <utility>
+
+#include "base/fail.hpp"
+#include "base/openssl.hpp"
+#include "ed25519/ed25519.hpp"
+#include "suite/backend.hpp"
+#include "suite/key_file.hpp"
+#include "suite/key_info.hpp"
+
+namespace twinseal {
+
+PublicKey PublicKey::Impl::from_checked_halves(ByteView ed25519, ByteView ml_dsa) {
+  Bytes raw;
+  raw.reserve(ml_dsa.size() + ed25519.size());
+  raw.insert(raw.end(), ml_dsa.begin(), ml_dsa.end());
+  raw.insert(raw.end(), ed25519.begin(), ed25519.end());
+  return PublicKey(std::move(raw));
+}
+
+Result<PublicKey> PublicKey::parse(ByteView file_contents) {
+  const Result<suite::KeyDocument> document = suite::decode_key_file(file_contents);
+  if (!document) return pass_on(document);
+  if (document->form != suite::KeyForm::public_key) {
+    return fail(Reason::secret_key_given, "this is {} secret key, where a public key is needed",
+                document->form == suite::KeyForm::encrypted_key ? "an encrypted" : "a");
+  }
+  const Result<suite::KeyHalves> halves = suite::decode_public_key_info(document->der.expose());
+  if (!halves) return pass_on(halves);
+  return from_halves(halves->ed25519, halves->ml_dsa);
+}
+
+Result<PublicKey> PublicKey::load(const std::filesystem::path& path) {
+  const Result<SecretBytes> contents = suite::read_key_file(path);
+  if (!contents) return pass_on(contents);
+  Result<PublicKey> key = parse(contents->expose());
+  if (!key) return suite::in_file(path, key.error());
+  return key;
+}
+
+Result<PublicKey> PublicKey::from_halves(ByteView ed25519, ByteView ml_dsa) {
+  if (const auto usable = suite::find_backend(Backend::standard); !usable) return pass_on(usable);
+  if (ed25519.size() != kEd25519KeySize) {
+    return fail(Reason::key_malformed, "an Ed25519 public key has {} bytes, not {}",
+                kEd25519KeySize, ed25519.size());
+  }
+  if (!ml_dsa.empty() && ml_dsa.size() != kMlDsa65KeySize) {
+    return fail(Reason::key_malformed, "an ML-DSA-65 public key has {} bytes, not {}",
+                kMlDsa65KeySize, ml_dsa.size());
+  }
+  if (!ed25519::is_valid_public_key(ed25519)) {
+    return fail(Reason::bad_key,
+                "the Ed25519 key is not the canonical encoding of a point, or has small order");
+  }
+  return Impl::from_checked_halves(ed25519, ml_dsa);
+}
+
+KeyKind PublicKey::kind() const noexcept {
+  return ml_dsa().empty() ? KeyKind::classical : KeyKind::hybrid;
+}
+
+ByteView PublicKey::ed25519() const noexcept { return ByteView(raw_).last(kEd25519KeySize); }
+
+ByteView PublicKey::ml_dsa() const noexcept {
+  return ByteView(raw_).first(raw_.size() - kEd25519KeySize);
+}
+
+Bytes PublicKey::encode(KeyEncoding encoding) const {
+  const SecretBytes file = suite::encode_key_file(
+      {.form = suite::KeyForm::public_key,
+       .der = suite::encode_public_key_info({.ed25519 = ed25519(), .ml_dsa = ml_dsa()})},
+      encoding);
+  return {file.expose().begin(), file.expose().end()};
+}
+
+std::string PublicKey::fingerprint() const {
+  const Bytes der = encode(KeyEncoding::der);
+  std::array<std::uint8_t, 32> digest{};
+  openssl::require(
+      EVP_Digest(der.data(), der.size(), digest.data(), nullptr, openssl::sha256(), nullptr) == 1);
+  return "sha256:" + to_hex(digest);
+}
+
+}  // namespace twinseal
