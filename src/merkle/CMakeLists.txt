@@ -1,0 +1,1 @@
+# Templates over a hash, all in headers.
