@@ -1,0 +1,8 @@
+target_sources(twinseal_core PRIVATE
+  domain.cpp
+  file_signature.cpp
+  file_statement.cpp
+  raw_signature.cpp
+  sign.cpp
+  stream.cpp
+  verify.cpp)
