@@ -14,6 +14,6 @@ target_link_libraries(twinseal_internals INTERFACE OpenSSL::Crypto PkgConfig::so
 target_link_libraries(twinseal_core PRIVATE twinseal_internals)
 
 # Each folder uses only those before it.
-foreach(folder base hash mldsa ed25519 json suite merkle signed keylog record claim receipt)
+foreach(folder base hash mldsa ed25519 json suite merkle signed keylog record claim receipt audit)
   add_subdirectory(${folder})
 endforeach()

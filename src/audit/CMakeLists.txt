@@ -1,0 +1,3 @@
+target_sources(twinseal_core PRIVATE
+  auditor.cpp
+  report.cpp)
