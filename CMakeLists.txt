@@ -15,3 +15,6 @@ include(cmake/Warnings.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
+if(TWINSEAL_BUILD_COMMAND)
+  add_subdirectory(cli)
+endif()

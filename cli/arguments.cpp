@@ -1,0 +1,64 @@
+#include "arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <twinseal/runtime.hpp>
+
+#include "options.hpp"
+#include "output.hpp"
+
+namespace twinseal::cli {
+namespace {
+
+constexpr const char* kFooter = R"(Examples:
+  twinseal keygen -o alice
+  twinseal sign -k alice.key -o signed.jsonl log.jsonl
+  twinseal verify -p alice.pub signed.jsonl
+  twinseal COMMAND --help
+
+Exit status:
+  0  every item was accepted
+  1  an item was refused
+  2  usage, I/O, an unreadable key, or no items at all
+  3  none was refused, but some were unconfirmed
+
+Environment:
+  TWINSEAL_ISA      portable, avx2, avx512 or neon (default: the best that this machine has)
+  TWINSEAL_BACKEND  native or openssl (default: native)
+  XDG_DATA_HOME     holds the trust store (default: ~/.local/share))";
+
+void add_commands(Commands commands) {
+  add_record_commands(commands);
+  add_keylog_commands(commands);
+  add_trust_commands(commands);
+  add_claim_commands(commands);
+  add_receipt_commands(commands);
+  add_audit_command(commands);
+}
+
+ExitStatus print_version() {
+  const Runtime in_use = must(runtime());
+  Output(kStandardStream, {})
+      .finish(fmt::format("twinseal {}\nkernels:   {} (Ed25519: {})\nbackend:   {}{}\nOpenSSL:   "
+                          "{}\nlibsodium: {}\n",
+                          version(), in_use.kernels, in_use.ed25519_kernels, in_use.backend,
+                          in_use.has_openssl_backend
+                              ? ""
+                              : " (the openssl backend needs a build with OpenSSL 3.5+)",
+                          in_use.openssl_version, in_use.libsodium_version));
+  return ExitStatus::success;
+}
+
+}  // namespace
+
+ExitStatus run_command_line(std::span<const char* const> arguments) {
+  const Program program{"Sign and verify records and files with Ed25519 and ML-DSA-65 together.",
+                        kFooter, add_commands, print_version};
+  const Commands::Action command = parse_arguments(program, arguments);
+  if (!command) return ExitStatus::success;
+  // A kernel or backend that cannot be had is reported before any work starts.
+  static_cast<void>(must(runtime()));
+  return command();
+}
+
+}  // namespace twinseal::cli

@@ -1,0 +1,22 @@
+// The command line.
+#pragma once
+
+#include <span>
+
+#include "failure.hpp"
+#include "flags.hpp"
+
+namespace twinseal::cli {
+
+// Runs the command that `arguments` name. The first is the program's name.
+[[nodiscard]] ExitStatus run_command_line(std::span<const char* const> arguments);
+
+// Each family declares its commands beside them.
+void add_record_commands(Commands commands);
+void add_keylog_commands(Commands commands);
+void add_trust_commands(Commands commands);
+void add_claim_commands(Commands commands);
+void add_receipt_commands(Commands commands);
+void add_audit_command(Commands commands);
+
+}  // namespace twinseal::cli

@@ -1,0 +1,71 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace twinseal::cli {
+namespace {
+
+constexpr std::chrono::milliseconds kFirstDraw{500};
+constexpr std::chrono::milliseconds kRedraw{100};
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+
+}  // namespace
+
+void write_diagnostics(std::string_view text) {
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+std::string error_line(std::string_view message) {
+  return fmt::format("twinseal: error: {}\n", message);
+}
+
+void print_error(std::string_view message) { write_diagnostics(error_line(message)); }
+
+void print_warning(std::string_view message) {
+  write_diagnostics(fmt::format("twinseal: warning: {}\n", message));
+}
+
+void print_note(std::string_view message) {
+  write_diagnostics(fmt::format("twinseal: {}\n", message));
+}
+
+void print_hint(std::string_view hint) {
+  if (!hint.empty()) write_diagnostics(fmt::format("twinseal: hint: {}\n", hint));
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+ProgressLine::ProgressLine(std::string_view activity, std::optional<std::uint64_t> total_bytes)
+    : activity_(activity),
+      total_bytes_(total_bytes),
+      enabled_(isatty(STDERR_FILENO) != 0),
+      next_draw_(std::chrono::steady_clock::now() + kFirstDraw) {}
+
+void ProgressLine::update(std::uint64_t bytes, std::optional<std::uint64_t> items) {
+  if (!enabled_) return;
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_draw_) return;
+  next_draw_ = now + kRedraw;
+
+  std::string line = fmt::format("{}twinseal: {}: ", kEraseLine, activity_);
+  if (items) line += counted(*items, "record") + ", ";
+  line += fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
+  if (total_bytes_ && *total_bytes_ > 0) {
+    line += fmt::format(" ({}%)", std::min(bytes, *total_bytes_) * 100 / *total_bytes_);
+  }
+  write_diagnostics(line);
+  drawn_ = true;
+}
+
+void ProgressLine::erase() noexcept {
+  if (drawn_) write_diagnostics(kEraseLine);
+  drawn_ = false;
+}
+
+}  // namespace twinseal::cli

@@ -1,0 +1,56 @@
+#include "input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include <twinseal/text.hpp>
+
+#include "failure.hpp"
+#include "options.hpp"
+
+namespace twinseal::cli {
+
+InputFile open_input(const std::string& path) {
+  return path == kStandardStream ? InputFile::standard_input() : must(InputFile::open(path));
+}
+
+bool is_too_long(std::string_view padded, std::size_t max_size) {
+  return padded.size() > max_size + kPaddingAllowance || trimmed(padded).size() > max_size;
+}
+
+Document read_document(InputFile& input, std::size_t max_size) {
+  const SecretBytes contents = must(input.read_at_most(max_size + kPaddingAllowance + 1));
+  const std::string_view padded = text_of(contents.expose());
+  return {.text = std::string(trimmed(padded).empty() ? "" : padded),
+          .too_long = is_too_long(padded, max_size)};
+}
+
+std::string read_only_item(InputFile& input, std::size_t max_size) {
+  Document document = read_document(input, max_size);
+  if (document.too_long) throw item_failure(input.name(), too_long_error(max_size));
+  if (document.text.empty()) throw Failure(input.name() + " is empty");
+  return std::move(document.text);
+}
+
+std::string read_signature(InputFile& input, std::size_t max_size) {
+  std::string signature(text_of(must(input.read_at_most(max_size + 1)).expose()));
+  if (trimmed(signature).empty()) throw Failure(input.name() + " is empty");
+  return signature;
+}
+
+Error too_long_error(std::size_t max_size) {
+  return {Reason::limit_exceeded,
+          fmt::format("this is longer than the limit of {} bytes (--max-record-size)", max_size)};
+}
+
+std::string encoding_hint(std::string_view text) {
+  if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff") &&
+      !text.substr(0, 2).contains('\0')) {
+    return {};
+  }
+  return "the input must be UTF-8; if it is UTF-16, convert it with \"iconv -f UTF-16 -t UTF-8\"";
+}
+
+}  // namespace twinseal::cli

@@ -1,0 +1,45 @@
+// Opening inputs, and reading those that are one item.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include <twinseal/files.hpp>
+#include <twinseal/result.hpp>
+#include <twinseal/secret.hpp>
+
+namespace twinseal::cli {
+
+// How much padding (see `trimmed`) an item of the greatest size may have.
+inline constexpr std::size_t kPaddingAllowance = 1024;
+
+// A path, or "-" for standard input.
+[[nodiscard]] InputFile open_input(const std::string& path);
+
+// Whether the item in `padded` is past the limit, or its padding is.
+[[nodiscard]] bool is_too_long(std::string_view padded, std::size_t max_size);
+
+struct Document {
+  // Empty if there is only padding, which otherwise stays, so that errors give true line numbers.
+  // If the document is too long, only its beginning.
+  std::string text;
+  bool too_long = false;
+};
+
+[[nodiscard]] Document read_document(InputFile& input, std::size_t max_size);
+
+// The text of a command's only item. Fails if there is none, or if it is too long.
+[[nodiscard]] std::string read_only_item(InputFile& input, std::size_t max_size);
+
+// Exactly the file's bytes, or enough of them to tell that it is longer than `max_size`. Fails if
+// there are none.
+[[nodiscard]] std::string read_signature(InputFile& input, std::size_t max_size);
+
+// Why an item longer than `max_size` is refused.
+[[nodiscard]] Error too_long_error(std::size_t max_size);
+
+// What to do about `text` if it is UTF-16, as Windows PowerShell writes; otherwise nothing.
+[[nodiscard]] std::string encoding_hint(std::string_view text);
+
+}  // namespace twinseal::cli

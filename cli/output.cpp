@@ -1,0 +1,139 @@
+#include "output.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+#include <twinseal/keys.hpp>
+#include <twinseal/text.hpp>
+
+#include "failure.hpp"
+#include "input.hpp"
+#include "options.hpp"
+#include "prepared.hpp"
+
+namespace twinseal::cli {
+namespace {
+
+using FileStatus = struct stat;
+
+// Follows links. "-" stands for the descriptor `standard`.
+std::optional<FileStatus> status_of(const std::string& path, int standard) {
+  FileStatus status{};
+  const int result =
+      path == kStandardStream ? fstat(standard, &status) : stat(path.c_str(), &status);
+  return result == 0 ? std::optional(status) : std::nullopt;
+}
+
+// A key that is damaged, shares its file or was saved as UTF-16 can still be recovered.
+bool has_pem_key_line(SecretBytes contents) {
+  contents.truncate(contents.size() - std::ranges::remove(contents.expose(), 0).size());
+  return text_of(contents.expose()).contains(" KEY-----");
+}
+
+bool holds_key(const std::string& path) {
+  auto file = InputFile::open(path);
+  if (!file) return false;
+  SecretBytes contents = must(file->read_at_most(kMaxKeyFileSize + 1));
+  // An earlier output may have records that mention keys.
+  const std::string_view text = trimmed(text_of(contents.expose()));
+  if (text.starts_with('{') || looks_prepared(text)) return false;
+  const auto key = PublicKey::parse(contents.expose());
+  return key || key.error().reason == Reason::secret_key_given ||
+         key.error().reason == Reason::key_unsupported || has_pem_key_line(std::move(contents));
+}
+
+bool names_terminal(const std::string& path) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool terminal = isatty(descriptor) != 0;
+  close(descriptor);
+  return terminal;
+}
+
+void refuse_to_overwrite(const std::string& path, const FileStatus& target,
+                         const std::vector<std::string>& sources) {
+  const bool standard = path == kStandardStream;
+  const std::string name = standard ? "standard output" : printable(path);
+  for (const std::string& source : sources) {
+    const auto status = status_of(source, STDIN_FILENO);
+    if (status && status->st_dev == target.st_dev && status->st_ino == target.st_ino) {
+      throw Failure(fmt::format("{} would overwrite {}, which this command reads", name,
+                                source == kStandardStream ? "standard input" : printable(source)),
+                    "write to another file");
+    }
+  }
+  if (!standard && holds_key(path)) {
+    throw Failure(name + " holds a key, and keys are never overwritten", "write to another file");
+  }
+}
+
+}  // namespace
+
+Output::Output(const std::string& path, const std::vector<std::string>& sources) {
+  const auto target = status_of(path, STDOUT_FILENO);
+  if (target && S_ISREG(target->st_mode)) refuse_to_overwrite(path, *target, sources);
+  if (path == kStandardStream) {
+    is_terminal_ = isatty(STDOUT_FILENO) != 0;
+  } else {
+    is_terminal_ = target && S_ISCHR(target->st_mode) && names_terminal(path);
+    file_ = must(AtomicFile::create(path));
+  }
+}
+
+void Output::expect_binary(std::string_view what) const {
+  if (is_terminal_) {
+    throw Failure(fmt::format("{} is not text, and the output is a terminal", what),
+                  "name a file with -o");
+  }
+}
+
+void Output::append_json(std::string& text, std::string_view json) const {
+  if (is_terminal_) {
+    text += printable(json);
+  } else {
+    text += json;
+  }
+}
+
+void Output::write(std::string_view text) {
+  if (file_) {
+    must(file_->write(bytes_of(text)));
+    return;
+  }
+  while (!text.empty()) {
+    const ssize_t count = ::write(STDOUT_FILENO, text.data(), text.size());
+    if (count >= 0) {
+      text.remove_prefix(static_cast<std::size_t>(count));
+    } else if (errno == EAGAIN) {
+      // Whoever shares the descriptor has made it non-blocking.
+      pollfd writable{.fd = STDOUT_FILENO, .events = POLLOUT};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      throw system_failure("write to standard output");
+    }
+  }
+}
+
+void Output::commit() {
+  if (file_) must(file_->commit());
+}
+
+void Output::finish(std::string_view text) {
+  write(text);
+  commit();
+}
+
+void Output::finish_json_line(std::string_view json) {
+  std::string line;
+  append_json(line, json);
+  finish(line + '\n');
+}
+
+}  // namespace twinseal::cli
