@@ -1,0 +1,1 @@
+twinseal_add_test(audit audit_test.cpp)

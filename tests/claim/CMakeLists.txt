@@ -1,0 +1,1 @@
+twinseal_add_test(claim claim_test.cpp)

@@ -1,0 +1,119 @@
+"""Writes each fuzz target's first inputs, from the samples and the conformance corpus.
+
+Run in the repository's root: python3 -m tests.fuzz.seeds FOLDER
+"""
+
+import base64
+import json
+import sys
+from pathlib import Path
+
+from archival import keylog
+from archival.verdicts import Rejection
+
+SAMPLES = Path("tests/samples")
+CASES = json.loads(Path("conformance/corpus.json").read_bytes())["cases"]
+LONGEST = 32768  # As in scripts/fuzz.sh.
+
+
+def samples(*patterns):
+    return [path.read_bytes() for pattern in patterns for path in sorted(SAMPLES.glob(pattern))]
+
+
+def as_bytes(blob):
+    return blob.encode() if isinstance(blob, str) else bytes.fromhex(blob["hex"])
+
+
+def inputs(kind):
+    return [as_bytes(case["input"]) for case in CASES if case["type"] == kind]
+
+
+def options(name, kind=None):
+    return [as_bytes(case["options"][name]) for case in CASES
+            if name in case["options"] and kind in (None, case["type"])]
+
+
+def lines(texts):
+    return [line for text in texts for line in text.splitlines()]
+
+
+def der_of(pem):
+    return base64.b64decode(b"".join(pem.splitlines()[1:-1]))
+
+
+def template(log):
+    """The log's good lines, with placeholders as LogTemplate in signed_json.cpp reads them."""
+    revisions = []
+    for line in log.splitlines():
+        try:
+            revisions.append((keylog.read_revision(line), json.loads(line)))
+        except Rejection:
+            continue
+
+    numbers = {}
+    for revision, _ in revisions:
+        for key in [revision.root, *(entry.key for entry in revision.entries)]:
+            alike = sum(known.hybrid == key.hybrid for known in numbers)
+            numbers.setdefault(key, 4 * key.hybrid + alike % 4)
+    names = {revision.hash: f"@{n}" for n, (revision, _) in enumerate(revisions[:10])}
+    for key, n in numbers.items():
+        names.update({keylog.commitment(key): f"#{n}", key.ed25519: f"${n}", key.ml_dsa: f"%{n}"})
+
+    text = ""
+    for revision, item in revisions:
+        for member in ("sig", "pq_sig", "pq_suite", "root_pq_key"):
+            item.pop(member, None)
+        text += json.dumps({**item, "root": numbers[revision.root]}, separators=(",", ":")) + "\n"
+    for value, name in names.items():
+        if value:
+            text = text.replace(f'"{value.hex()}"', f'"{name}"')
+    return text.encode()
+
+
+def store_and_update(log):
+    """A store that has pinned the log's first revision, and then the rest of the log."""
+    first, _, rest = log.partition(b"\n")
+    state = json.loads(samples("key_logs/trust/*")[0].splitlines()[0])
+    state.update(head="@0", pin="@0", start="@0", revisions=1)
+    return b"%s\n%s\n\n%s" % (json.dumps(state).encode(), first, rest)
+
+
+def seeds():
+    records = samples("records/*.json", "records/*.sig") + inputs("record")
+    receipts = samples("receipts/*.jsonl", "receipts/*.wjr") + inputs("receipt")
+    logs = samples("key_logs/keys.jsonl") + inputs("keylog") + options("key_log")
+    templates = [template(log) for log in dict.fromkeys(logs)]
+    pem_keys = samples("keys/*.key", "keys/*.pub")
+    short_lines = [line for line in lines(records) if len(line) < 1000]
+    return {
+        "json": short_lines,
+        "text": [part for line in lines(logs + receipts) + short_lines for part in line.split(b'"')
+                 if len(part) <= 128],
+        "key_file": pem_keys + [der_of(pem) for pem in pem_keys],
+        "record": records + options("signature", "file"),
+        "claim": samples("claims/*.jsonl") + inputs("claim"),
+        "prepared": samples("*/*.prepared"),
+        "key_log": logs[:1] + [log for log in logs if len(log) < 2000] + templates,
+        "trust_store": samples("key_logs/trust/*") + [store_and_update(log) for log in templates],
+        "receipt_json": [each for each in receipts if not each.startswith(b"WJR1")],
+        "receipt_binary": [each for each in receipts if each.startswith(b"WJR1")],
+        "receipt_state": samples("receipts/*.state"),
+        "log_lines": samples("receipts/log.txt", "records/*.sig") + inputs("file") + short_lines,
+        # A composite signature ends in 64 bytes of Ed25519.
+        "ml_dsa_signature": [raw[:-64] for raw in samples("keys/*.sig", "records/*.raw")
+                             + options("signature", "raw")],
+        "verifier": [b"".join(bytes([0, 0, 0, first + n]) for n in range(count))
+                     for first in range(64) for count in (1, 1 + first % 20)],
+    }
+
+
+def main():
+    for target, texts in seeds().items():
+        folder = Path(sys.argv[1], target)
+        folder.mkdir(parents=True)
+        for n, text in enumerate(dict.fromkeys(text for text in texts if len(text) <= LONGEST)):
+            (folder / f"{n:04}").write_bytes(text)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+twinseal_add_test(hash blake3_test.cpp hash_test.cpp)

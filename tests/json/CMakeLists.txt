@@ -1,0 +1,1 @@
+twinseal_add_test(json json_test.cpp)

@@ -1,0 +1,1 @@
+twinseal_add_test(keylog key_log_test.cpp)

@@ -1,0 +1,1 @@
+twinseal_add_test(merkle merkle_test.cpp)

@@ -1,0 +1,1 @@
+twinseal_add_test(record corpus_test.cpp file_test.cpp record_test.cpp)

@@ -1,0 +1,28 @@
+// Published test vectors, which are kept outside the repository.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <twinseal/bytes.hpp>
+
+namespace twinseal::test {
+
+// Whether the vectors are there. Where they are expected but missing, this also fails the test.
+bool have_vectors();
+
+std::string read_file(const std::filesystem::path& path);
+
+// A file under the vectors' folder.
+std::string read_vector_file(const std::filesystem::path& relative);
+
+// Hex in either case. Throws on anything else.
+Bytes unhex(std::string_view hex);
+
+}  // namespace twinseal::test
+
+#define TWINSEAL_NEEDS_VECTORS() \
+  if (!twinseal::test::have_vectors()) GTEST_SKIP() << "set TWINSEAL_VECTORS to run this test"
