@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# The linters. Its functions expect to be called in the repository's root, with build/ configured.
+
+# Runs a linter on the files under `paths` that pass some tests of find's, and notes its failure.
+#   check_files TEST... -- COMMAND...
+check_files() {
+  local tests=() files
+  while [[ $1 != -- ]]; do
+    tests+=("$1")
+    shift
+  done
+  shift
+  mapfile -d '' files < <(find "${paths[@]}" \
+    \( -path ./.git -o -path ./.deps -o -path ./build -o -path './build-*' \) -prune -o \
+    -type f \( "${tests[@]}" \) -print0)
+  ((${#files[@]} > 0)) || return 0
+  say "files for $1: ${#files[@]}"
+  "$@" "${files[@]}" || failed+=("$1")
+}
+
+# One file on each core. A report is printed whole, and only if the file fails.
+clang-tidy() {
+  # shellcheck disable=SC2016 # The inner shell expands these.
+  printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" bash -c \
+    'report=$(clang-tidy-19 -p build --quiet "$0" 2>&1) || { printf "%s\n" "$report"; exit 1; }'
+}
+
+lint_paths() {
+  local paths=("$@") failed=()
+  check_files -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -- clang-format-19 --dry-run --Werror
+  check_files -name '*.sh' -o -name run -- shellcheck --external-sources
+  check_files -name '*.py' -- flake8
+  check_files -name '*.py' ! -path './tests/*' -- mypy --strict --no-error-summary
+  check_files -name '*.cpp' -- clang-tidy
+  ((${#failed[@]} == 0)) || die "lint failed: ${failed[*]}"
+  say "lint passed"
+}

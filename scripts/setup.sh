@@ -1,0 +1,100 @@
+# shellcheck shell=bash
+# Installs what ./run needs. Its functions expect to be called in the repository's root.
+
+build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libsodium-dev libssl-dev
+  libsimdjson-dev libcli11-dev libfmt-dev)
+# shellcheck disable=SC2034 # ./run chooses among these.
+{
+  test_packages=(libgtest-dev librapidcheck-dev valgrind strace python3 openssl)
+  bench_packages=(libbenchmark-dev)
+  lint_packages=(clang-tidy-19 clang-format-19 shellcheck flake8 mypy)
+  msan_packages=(clang-19 libclang-rt-19-dev)
+  arm_packages=(g++-aarch64-linux-gnu qemu-user)
+}
+
+say() { printf 'run: %s\n' "$@" >&2; }
+
+die() {
+  say "error: $1"
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# Everything that a build needs, and the given packages.
+set_up() {
+  install_packages "${build_packages[@]}" "$@"
+  install_openssl
+}
+
+install_packages() {
+  if ! have apt-get; then
+    say "this system has no apt, so nothing is installed for you." \
+      "It needs its own equivalents of these Debian packages: $*"
+    return
+  fi
+
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat=' ${db:Status-Status} ' "$package" 2>/dev/null) == \
+      *" installed "* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
+  if ((EUID == 0)); then
+    say "installing with apt-get: ${missing[*]}"
+  elif have sudo; then
+    say "installing with sudo apt-get: ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  else
+    die "some packages are missing. As root, run: apt-get install ${missing[*]}"
+  fi
+  # One unreachable source fails the update, though it may have nothing that is needed here.
+  "${apt[@]}" update >&2 || say "apt-get update failed; trying the package lists as they are"
+  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 ||
+    die "apt-get could not install: ${missing[*]}"
+}
+
+# OpenSSL 3.5 or later, where cmake/Dependencies.cmake looks for it. The build can do without.
+install_openssl() {
+  local prefix=$PWD/.deps/openssl conda
+  if [[ -e $prefix/lib/libcrypto.a ]] || pkg-config --atleast-version=3.5 libcrypto; then return; fi
+
+  for conda in micromamba mamba conda; do
+    have "$conda" || continue
+    say "the system has no OpenSSL 3.5: installing conda-forge's into .deps/openssl with $conda"
+    rm -rf "$prefix"
+    if "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      'libopenssl-static>=3.5,<4' >&2; then
+      return
+    fi
+    rm -rf "$prefix"
+    say "$conda could not install it"
+  done
+  say "going on without OpenSSL 3.5. Signing and verifying work in full, but the second backend" \
+    "(TWINSEAL_BACKEND=openssl) and the tests and benchmarks that use it are left out." \
+    "To get them, put micromamba, mamba or conda on the PATH, or install OpenSSL 3.5 or later," \
+    "and run this again."
+}
+
+# Debian's arm64 libraries, where cmake/Aarch64.cmake looks for them. They are unpacked, not
+# installed, because libsimdjson-dev:arm64 would remove the host's own.
+unpack_arm_libraries() (
+  local sysroot=$PWD/.deps/aarch64 package
+  [[ ! -d $sysroot ]] || return 0
+  have apt-get || die "the Arm build takes its libraries from Debian, and needs apt"
+  say "unpacking Debian's arm64 libraries into .deps/aarch64"
+
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  mkdir -p .deps "$work/lists/partial"
+  cd "$work" || exit
+  local apt=(apt-get -q -o APT::Architecture=arm64 -o APT::Architectures=arm64
+    -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work")
+  "${apt[@]}" update >&2
+  "${apt[@]}" download libfmt-dev libfmt9 libgtest-dev librapidcheck-dev libsimdjson-dev \
+    libsimdjson14 libsodium-dev libsodium23 libssl-dev libssl3 libhwy-dev >&2
+  for package in *.deb; do dpkg-deb --extract "$package" unpacked; done
+  mv unpacked "$sysroot"
+)
