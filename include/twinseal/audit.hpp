@@ -10,10 +10,11 @@
 #include <string_view>
 #include <vector>
 
+#include <twinseal/export.h>
 #include <twinseal/receipt_log.hpp>
 #include <twinseal/record.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 struct AuditOptions {
   /// Here `require_hybrid` is the last check, so that the record still counts under its signer, and
@@ -111,4 +112,4 @@ class AuditReport {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

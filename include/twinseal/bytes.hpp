@@ -8,7 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace twinseal {
+#include <twinseal/export.h>
+
+namespace TWINSEAL_EXPORT twinseal {
 
 using Bytes = std::vector<std::uint8_t>;
 
@@ -29,4 +31,4 @@ std::string to_hex(ByteView bytes);
 /// Nothing unless `hex` is lowercase hex of whole bytes. Not for secrets.
 std::optional<Bytes> from_hex(std::string_view hex);
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -14,9 +14,10 @@
 #include <utility>
 #include <vector>
 
+#include <twinseal/export.h>
 #include <twinseal/record.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// A content hash or a link hash, as a claim names it.
 using ClaimHash = std::array<std::uint8_t, 32>;
@@ -175,4 +176,4 @@ class ClaimFile {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

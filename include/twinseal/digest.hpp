@@ -6,9 +6,10 @@
 #include <cstdint>
 #include <memory>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 using Sha512Digest = std::array<std::uint8_t, 64>;
 
@@ -34,4 +35,4 @@ class Sha512 {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <utility>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/digest.hpp>
 #include <twinseal/files.hpp>
@@ -20,7 +21,7 @@
 #include <twinseal/time.hpp>
 #include <twinseal/trust.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// Called on the caller's thread after each read, with the number of bytes read so far.
 using Progress = std::function<void(std::uint64_t bytes_read)>;
@@ -123,4 +124,4 @@ class PreparedRaw {
                                             const Policy& policy = {},
                                             const RawOptions& options = {});
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

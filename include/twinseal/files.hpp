@@ -9,11 +9,12 @@
 #include <span>
 #include <string>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/result.hpp>
 #include <twinseal/secret.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// A file, pipe or terminal, read without buffering. For one thread at a time.
 class InputFile {
@@ -111,4 +112,4 @@ class FileLock {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

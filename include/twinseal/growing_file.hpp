@@ -5,10 +5,11 @@
 #include <filesystem>
 #include <memory>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/result.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// It takes no lock. For one thread at a time. Each call can fail with `io_error`.
 class GrowingFile {
@@ -40,4 +41,4 @@ class GrowingFile {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

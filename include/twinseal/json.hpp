@@ -5,9 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include <twinseal/export.h>
 #include <twinseal/result.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 inline constexpr std::size_t kDefaultMaxRecordSize = std::size_t{16} << 20;
 inline constexpr std::size_t kMaxJsonDepth = 256;
@@ -25,4 +26,4 @@ inline constexpr std::size_t kMaxJsonDepth = 256;
 /// Whether `text` has one whole JSON value on its first line and more after it, as JSON Lines has.
 [[nodiscard]] bool looks_like_json_lines(std::string_view text);
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

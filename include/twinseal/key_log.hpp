@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/files.hpp>
 #include <twinseal/json.hpp>
@@ -22,7 +23,7 @@
 #include <twinseal/trust.hpp>
 #include <twinseal/verifier.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 using RevisionHash = std::array<std::uint8_t, 32>;
 using RootCommitment = std::array<std::uint8_t, 32>;
@@ -262,4 +263,4 @@ class KeyLogFile {
   KeyLog log_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -11,13 +11,14 @@
 #include <string_view>
 #include <utility>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/digest.hpp>
 #include <twinseal/result.hpp>
 #include <twinseal/runtime.hpp>
 #include <twinseal/secret.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 inline constexpr std::size_t kEd25519KeySize = 32;
 inline constexpr std::size_t kEd25519SignatureSize = 64;
@@ -122,4 +123,4 @@ class SecretKey {
 
 inline constexpr std::string_view kCompositeLabel = "COMPSIG-MLDSA65-Ed25519-SHA512";
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -6,11 +6,12 @@
 #include <cstdint>
 #include <memory>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/result.hpp>
 #include <twinseal/runtime.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 enum class MlDsaSet : std::uint8_t { ml_dsa_44 = 44, ml_dsa_65 = 65, ml_dsa_87 = 87 };
 
@@ -76,4 +77,4 @@ class MlDsaSecretKey {
   std::unique_ptr<const Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -13,6 +13,7 @@
 #include <variant>
 #include <vector>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/files.hpp>
 #include <twinseal/keys.hpp>
@@ -20,7 +21,7 @@
 #include <twinseal/result.hpp>
 #include <twinseal/trust.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 inline constexpr std::size_t kMaxGroupSize = std::size_t{1} << 24;
 
@@ -188,4 +189,4 @@ class ReceiptVerifier {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -9,13 +9,14 @@
 #include <string_view>
 #include <utility>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/keys.hpp>
 #include <twinseal/receipt.hpp>
 #include <twinseal/result.hpp>
 #include <twinseal/time.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// The most bytes in an `origin` or a `signer_id` that this library issues.
 inline constexpr std::size_t kMaxReceiptTextSize = 4096;
@@ -122,4 +123,4 @@ class PreparedGroup {
                                              const GroupOptions& options = {},
                                              Signing signing = Signing::hedged);
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -7,12 +7,13 @@
 #include <span>
 #include <string_view>
 
+#include <twinseal/export.h>
 #include <twinseal/files.hpp>
 #include <twinseal/keys.hpp>
 #include <twinseal/receipt.hpp>
 #include <twinseal/result.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// The object in a line: all of it but its LF, one CR at its end and one UTF-8 byte-order mark at
 /// its start. Other white space is part of the object. A line with nothing but spaces, tabs and CRs
@@ -99,4 +100,4 @@ class VouchedObjects {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -15,13 +15,14 @@
 #include <optional>
 #include <string>
 
+#include <twinseal/export.h>
 #include <twinseal/files.hpp>
 #include <twinseal/keys.hpp>
 #include <twinseal/receipt.hpp>
 #include <twinseal/receipt_issue.hpp>
 #include <twinseal/result.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// Where a chain's receipts go. The library only keeps this for the caller.
 struct ReceiptDestination {
@@ -109,4 +110,4 @@ class ReceiptStateFile {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

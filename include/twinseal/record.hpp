@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <twinseal/export.h>
 #include <twinseal/json.hpp>
 #include <twinseal/keys.hpp>
 #include <twinseal/result.hpp>
@@ -17,7 +18,7 @@
 #include <twinseal/trust.hpp>
 #include <twinseal/verifier.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// What a record is for. A signature made in one domain fails in every other.
 class Domain {
@@ -130,4 +131,4 @@ struct UnverifiedRecord {
 [[nodiscard]] Result<UnverifiedRecord> read_unverified_record(
     std::string_view json, std::size_t max_size = kDefaultMaxRecordSize);
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

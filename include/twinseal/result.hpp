@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace twinseal {
+#include <twinseal/export.h>
+
+namespace TWINSEAL_EXPORT twinseal {
 
 /// Why something failed. Names and numbers are stable; later releases add more.
 enum class Reason : std::uint16_t {
@@ -97,4 +99,4 @@ struct Rejection : Error {
 template <class T>
 using Checked = std::expected<T, Rejection>;
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

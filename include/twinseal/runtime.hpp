@@ -5,9 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include <twinseal/export.h>
 #include <twinseal/result.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// Who implements ML-DSA and Ed25519 verification. Both give the same verdicts, and the same
 /// deterministic signatures.
@@ -40,4 +41,4 @@ struct Runtime {
 /// `unavailable`, rather than fall back.
 [[nodiscard]] Result<Runtime> runtime();
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <span>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// Bytes that are wiped when they are released. They cannot be copied, compared or printed.
 class SecretBytes {
@@ -35,4 +36,4 @@ class SecretBytes {
   Bytes bytes_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

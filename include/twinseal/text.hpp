@@ -6,9 +6,10 @@
 #include <string>
 #include <string_view>
 
+#include <twinseal/export.h>
 #include <twinseal/result.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// `text` as one line that a terminal will only display: control characters (C0, DEL, C1), line
 /// separators and bidirectional controls become \uXXXX, and bytes that are not UTF-8 become \xNN.
@@ -28,4 +29,4 @@ inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 /// input must be UTF-8. Only the first four bytes are looked at; the result points into `text`.
 [[nodiscard]] Result<std::string_view> skip_byte_order_mark(std::string_view text);
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

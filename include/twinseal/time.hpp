@@ -5,9 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include <twinseal/export.h>
 #include <twinseal/result.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// A whole second, in UTC.
 using Time = std::chrono::sys_seconds;
@@ -23,4 +24,4 @@ Time now();
 /// `YYYY-MM-DDTHH:MM:SSZ`. Fails outside the years 0000 to 9999.
 [[nodiscard]] Result<std::string> format_time(Time time);
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

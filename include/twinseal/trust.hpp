@@ -4,9 +4,10 @@
 #include <memory>
 #include <vector>
 
+#include <twinseal/export.h>
 #include <twinseal/keys.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// Immutable: copies are cheap, and threads may share one.
 class Trust {
@@ -27,4 +28,4 @@ class Trust {
   std::shared_ptr<const Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

@@ -9,11 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include <twinseal/export.h>
 #include <twinseal/key_log.hpp>
 #include <twinseal/result.hpp>
 #include <twinseal/trust.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// What the store knows of one origin.
 struct StoredOrigin {
@@ -88,4 +89,4 @@ class TrustStore {
   KeyLogOptions options_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal

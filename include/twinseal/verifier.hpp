@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <twinseal/export.h>
 #include <twinseal/bytes.hpp>
 #include <twinseal/digest.hpp>
 #include <twinseal/keys.hpp>
@@ -15,7 +16,7 @@
 #include <twinseal/result.hpp>
 #include <twinseal/runtime.hpp>
 
-namespace twinseal {
+namespace TWINSEAL_EXPORT twinseal {
 
 /// One algorithm's share of an item, as raw bytes that nobody has checked yet.
 struct SignatureHalf {
@@ -97,4 +98,4 @@ class Verifier {
   std::shared_ptr<Impl> impl_;
 };
 
-}  // namespace twinseal
+}  // namespace TWINSEAL_EXPORT twinseal
