@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kRevisions = 1000;
 constexpr std::size_t kKeys = 16;
-constexpr std::size_t kRecords = 2048;
+constexpr std::size_t kConfirmedRecords = 2048;
 
 // Every revision lists all the keys, so the log has about 75 MB.
 struct Origin {
@@ -52,7 +52,7 @@ Origin make_origin() {
     if (revision.seq == 0) origin.anchor.pin = *revision.parent;
     origin.log += line + '\n';
   }
-  for (std::size_t i = 0; i < kRecords; ++i) {
+  for (std::size_t i = 0; i < kConfirmedRecords; ++i) {
     origin.records.push_back(must(sign_record(
         signers[i % kKeys],
         fmt::format(R"({{"seq":{0},"issued_at":"2026-03-02T09:15:00Z","memo":"{0:x>450}"}})", i))));

@@ -38,9 +38,9 @@ void copy_digest(const Blake3Lanes& state, std::size_t lane, std::uint8_t* out) 
   for (std::size_t i = 0; i < 8; ++i) std::memcpy(out + 4 * i, &state.chaining[i][lane], 4);
 }
 
-class Compressors {
+class Blake3Compressors {
  public:
-  explicit Compressors(const Blake3Kernels& kernels) : compress_(kernels.compress) {
+  explicit Blake3Compressors(const Blake3Kernels& kernels) : compress_(kernels.compress) {
     blocks_.fill(kZeroBlock.data());
   }
 
@@ -96,7 +96,7 @@ class Compressors {
 
 void compress(std::span<const Node> nodes) {
   const Blake3Kernels& kernels = blake3_kernels();
-  Compressors compressors(kernels);
+  Blake3Compressors compressors(kernels);
   run_on_lanes(compressors, nodes, kernels.lanes);
 }
 

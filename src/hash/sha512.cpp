@@ -13,10 +13,10 @@
 namespace twinseal::hash {
 namespace {
 
-constexpr std::size_t kBlockSize = 128;
+constexpr std::size_t kSha512BlockSize = 128;
 constexpr std::size_t kLengthFieldSize = 16;
 
-using Block = std::array<std::uint8_t, kBlockSize>;
+using Block = std::array<std::uint8_t, kSha512BlockSize>;
 
 // With fewer lanes busy than this, one tuned stream after another is faster.
 constexpr std::size_t kFewestLanesWorthUsing = 3;
@@ -26,9 +26,9 @@ constexpr std::array<std::uint64_t, 8> kInitialHash = {
     0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
     0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
 
-class Compressors {
+class Sha512Compressors {
  public:
-  explicit Compressors(const HashKernels& kernels) : compress_(kernels.sha512) {
+  explicit Sha512Compressors(const HashKernels& kernels) : compress_(kernels.sha512) {
     blocks_.fill(kZeroBlock.data());
   }
 
@@ -42,7 +42,7 @@ class Compressors {
     Lane& job = lanes_[lane];
     const ByteView block = job.input.next(spares_[lane]);
     job.size += block.size();
-    if (block.size() < kBlockSize) pad(job, spares_[lane], block.size());
+    if (block.size() < kSha512BlockSize) pad(job, spares_[lane], block.size());
     blocks_[lane] = block.data();
   }
 
@@ -78,9 +78,9 @@ class Compressors {
     std::ranges::fill(std::span(block).subspan(used), std::uint8_t{0});
     if (job.stage == Stage::message) block[used++] = 0x80;
     job.stage = Stage::marker_sent;
-    if (used > kBlockSize - kLengthFieldSize) return;
+    if (used > kSha512BlockSize - kLengthFieldSize) return;
     const std::uint64_t bits = std::byteswap(8 * job.size);
-    std::memcpy(&block[kBlockSize - sizeof bits], &bits, sizeof bits);
+    std::memcpy(&block[kSha512BlockSize - sizeof bits], &bits, sizeof bits);
     job.stage = Stage::length_sent;
   }
 
@@ -95,7 +95,7 @@ class Compressors {
 
 void sha512_on_lanes(std::span<const Job> jobs) {
   const HashKernels& kernels = hash_kernels();
-  Compressors compressors(kernels);
+  Sha512Compressors compressors(kernels);
   run_on_lanes(compressors, jobs, kernels.lanes);
 }
 

@@ -9,7 +9,7 @@
 namespace twinseal::mldsa {
 namespace {
 
-struct Workspace {
+struct ExpansionSpace {
   std::array<NttPoly, kMaxL> s1;
   Poly low;
   Poly high;
@@ -52,7 +52,7 @@ void add_and_round(const Poly& s2, Poly& low, Poly& high) {
                                    SigningKey::Secrets& secrets) {
   const PolyKernels& kernels = poly_kernels();
   // On the stack, it would put the kernels' spills out of the reach of `wipe_stack`.
-  const auto workspace = std::make_unique_for_overwrite<Secret<Workspace>>();
+  const auto workspace = std::make_unique_for_overwrite<Secret<ExpansionSpace>>();
   auto& [s1, low, high] = workspace->expose();
   secrets.k = material.k;
 
