@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(twinseal VERSION 0.1.0 LANGUAGES CXX
+project(twinseal VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Hybrid Ed25519 and ML-DSA-65 signatures for records and files")
 
 option(TWINSEAL_BUILD_COMMAND "Build the twinseal command" ON)
@@ -12,6 +12,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(cmake/Warnings.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
@@ -28,3 +29,4 @@ endif()
 if(TWINSEAL_BUILD_BENCH)
   add_subdirectory(bench)
 endif()
+include(cmake/Install.cmake)

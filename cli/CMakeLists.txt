@@ -61,3 +61,4 @@ target_include_directories(twinseal_command PRIVATE .)
 target_link_libraries(twinseal_command PRIVATE twinseal::core CLI11::CLI11 fmt::fmt Threads::Threads)
 # Binding a symbol at its first call would save the vector registers, and any secret, on the stack.
 target_link_options(twinseal_command PRIVATE LINKER:-z,now)
+twinseal_join_by_folder(twinseal_command)

@@ -14,9 +14,11 @@ function(twinseal_add_test name)
 endfunction()
 
 foreach(folder base hash mldsa ed25519 json suite verifier merkle keylog record claim receipt
-               audit conformance constant_time fuzz)
+               audit precompile c_api conformance constant_time fuzz)
   add_subdirectory(${folder})
 endforeach()
 if(TWINSEAL_BUILD_COMMAND)
-  add_subdirectory(cli)
+  foreach(folder cli python javascript package)
+    add_subdirectory(${folder})
+  endforeach()
 endif()

@@ -1,3 +1,3 @@
-target_sources(twinseal_core PRIVATE
+target_sources(twinseal_objects PRIVATE
   auditor.cpp
   report.cpp)

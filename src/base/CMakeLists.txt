@@ -1,4 +1,4 @@
-target_sources(twinseal_core PRIVATE
+target_sources(twinseal_objects PRIVATE
   atomic_file.cpp
   declassify.cpp
   digest.cpp

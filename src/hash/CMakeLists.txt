@@ -1,4 +1,4 @@
-target_sources(twinseal_core PRIVATE
+target_sources(twinseal_objects PRIVATE
   blake3.cpp
   kernels/blake3_kernels.cpp
   kernels/hash_kernels.cpp

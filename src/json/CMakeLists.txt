@@ -1,4 +1,4 @@
-target_sources(twinseal_core PRIVATE
+target_sources(twinseal_objects PRIVATE
   canonical.cpp
   elements.cpp
   number.cpp

@@ -1,4 +1,4 @@
-target_sources(twinseal_core PRIVATE
+target_sources(twinseal_objects PRIVATE
   kernels/poly_kernels.cpp
   prepared_key.cpp
   sampling.cpp

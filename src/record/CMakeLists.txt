@@ -1,4 +1,4 @@
-target_sources(twinseal_core PRIVATE
+target_sources(twinseal_objects PRIVATE
   domain.cpp
   file_signature.cpp
   file_statement.cpp

@@ -1,4 +1,4 @@
-target_sources(twinseal_core PRIVATE
+target_sources(twinseal_objects PRIVATE
   der.cpp
   key_cache.cpp
   key_encryption.cpp
@@ -14,10 +14,10 @@ target_sources(twinseal_core PRIVATE
   verifier.cpp)
 
 if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.5)
-  target_sources(twinseal_core PRIVATE openssl_backend.cpp)
+  target_sources(twinseal_objects PRIVATE openssl_backend.cpp)
 else()
-  target_sources(twinseal_core PRIVATE openssl_absent.cpp)
+  target_sources(twinseal_objects PRIVATE openssl_absent.cpp)
 endif()
 
-set_source_files_properties(runtime.cpp TARGET_DIRECTORY twinseal_core PROPERTIES
+set_source_files_properties(runtime.cpp TARGET_DIRECTORY twinseal_objects PROPERTIES
                             COMPILE_DEFINITIONS TWINSEAL_VERSION="${PROJECT_VERSION}")

@@ -8,8 +8,11 @@ if(NOT TWINSEAL_BUILD_FUZZER)
   return()
 endif()
 
-target_compile_options(twinseal_core PRIVATE -fsanitize=fuzzer-no-link
+target_compile_options(twinseal_objects PRIVATE -fsanitize=fuzzer-no-link
     "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/unguided.txt")
+# A parser among the arithmetic, which does guide the fuzzer.
+set_source_files_properties("${PROJECT_SOURCE_DIR}/src/mldsa/signature.cpp"
+                            TARGET_DIRECTORY twinseal_objects PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(twinseal_fuzz ../verifier/cases.cpp)
 target_link_libraries(twinseal_fuzz PRIVATE twinseal_fuzz_targets)
 target_link_options(twinseal_fuzz PRIVATE -fsanitize=fuzzer)
