@@ -1,4 +1,6 @@
 // Raw signatures: the composite value over a file's own bytes.
+#include "record/raw_signature.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -12,9 +14,7 @@
 namespace twinseal {
 namespace {
 
-constexpr signed_item::Family kRaw = {.malformed = Reason::malformed,
-                                      .bad_key = Reason::bad_key,
-                                      .bad_signature = Reason::bad_signature};
+using record::kRaw;
 
 // Every family's messages begin with one of these, and are signed without a context.
 constexpr std::array<std::string_view, 2> kReservedPrefixes = {record::kMessageOpening, "moq-jwp:"};
@@ -33,15 +33,7 @@ Result<Sha512Digest> digest_of(InputFile& file, const RawOptions& options) {
   std::string opening;  // A pipe may deliver it a byte at a time.
   const auto check_opening = [&](ByteView piece, std::uint64_t /*offset*/) -> Result<void> {
     opening += text_of(piece).substr(0, kLongestPrefix - opening.size());
-    for (const std::string_view prefix : kReservedPrefixes) {
-      if (options.context.empty() && opening.starts_with(prefix)) {
-        return fail(Reason::reserved_prefix,
-                    "the input begins with \"{}\", so its raw signature could pass for a record's; "
-                    "it needs a context",
-                    prefix);
-      }
-    }
-    return {};
+    return record::check_raw_opening(bytes_of(opening), options.context);
   };
   const auto digest = record::digest_stream(file, options.progress, check_opening);
   if (!digest) return pass_on(digest);
@@ -73,6 +65,18 @@ Checked<PublicKey> find_signer(const Verifier& verifier, std::span<const PublicK
 }
 
 }  // namespace
+
+Result<void> record::check_raw_opening(ByteView opening, ByteView context) {
+  for (const std::string_view prefix : kReservedPrefixes) {
+    if (context.empty() && text_of(opening).starts_with(prefix)) {
+      return fail(Reason::reserved_prefix,
+                  "the input begins with \"{}\", so its raw signature could pass for a record's; "
+                  "it needs a context",
+                  prefix);
+    }
+  }
+  return {};
+}
 
 Result<PreparedRaw> PreparedRaw::prepare(const PublicKey& signer, InputFile& file,
                                          const RawOptions& options) {
