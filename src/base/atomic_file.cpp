@@ -22,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr mode_t kOwnerOnly = 0600;
-constexpr mode_t kEveryone = 0666;  // Less the umask.
 constexpr mode_t kPermissionBits = 0777;
 
 std::string fresh_hidden_name(const fs::path& target) {

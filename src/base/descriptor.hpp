@@ -15,6 +15,9 @@
 
 namespace twinseal {
 
+// The mode of a new file that holds no secret, less the umask.
+inline constexpr mode_t kEveryone = 0666;
+
 // Owns a descriptor, or none if it is negative.
 class Descriptor {
  public:

@@ -58,7 +58,6 @@ class FileLock::Impl {
  private:
   // Zero, or the number of the error.
   int lock(const std::filesystem::path& target, int operation) {
-    constexpr mode_t kEveryone = 0666;  // Less the umask.
     folder_ = Descriptor(::open(folder_of(target).c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
     if (!folder_) return errno;
     sibling_ = fmt::format(".{}.twinseal-lock", target.filename().native());
