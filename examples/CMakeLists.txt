@@ -2,6 +2,14 @@ add_executable(sign_and_verify sign_and_verify.cpp)
 target_link_libraries(sign_and_verify PRIVATE twinseal::core)
 add_test(NAME example_sign_and_verify COMMAND sign_and_verify)
 
+# This also shows that twinseal.h is strict C99.
+add_executable(sign_and_verify_c sign_and_verify.c)
+set_target_properties(sign_and_verify_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF
+                                                   LINKER_LANGUAGE CXX)
+target_compile_options(sign_and_verify_c PRIVATE -pedantic-errors -Wstrict-prototypes)
+target_link_libraries(sign_and_verify_c PRIVATE twinseal::core)
+add_test(NAME example_sign_and_verify_c COMMAND sign_and_verify_c)
+
 if(NOT TARGET twinseal_command)
   return()
 endif()
