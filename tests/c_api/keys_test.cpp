@@ -37,6 +37,18 @@ TEST(Reasons, TheHeaderHasEachOfTheLibrarysAndNoOther) {
   EXPECT_STREQ(twinseal_reason_name(0x10000 + TWINSEAL_REASON_MALFORMED), "unknown");
 }
 
+TEST(Manual, ItsSamplesAreFromTheExample) {
+  const std::string manual = read_file(TWINSEAL_SOURCE_DIR "/docs/c-api.md");
+  const std::string example = read_file(TWINSEAL_SOURCE_DIR "/examples/sign_and_verify.c");
+  const std::string_view fence = "```c\n";
+  ASSERT_TRUE(manual.contains(fence));
+  for (auto at = manual.find(fence); at != std::string::npos; at = manual.find(fence, at)) {
+    at += fence.size();
+    const std::string code = manual.substr(at, manual.find("```", at) - at);
+    EXPECT_TRUE(example.contains(code)) << code;
+  }
+}
+
 TEST(Statuses, AZeroedOneIsNoAcceptance) {
   EXPECT_EQ(brief({}), "none none");
   EXPECT_STREQ(twinseal_verdict_name(TWINSEAL_VERDICT_ACCEPTED), "accepted");
