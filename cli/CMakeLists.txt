@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(
-  twinseal_command
+# All of the command but its `main`.
+add_library(
+  twinseal_command_objects OBJECT
   arguments.cpp
   batch_reader.cpp
   console.cpp
@@ -10,7 +11,6 @@ add_executable(
   flags.cpp
   input.cpp
   key_logs.cpp
-  main.cpp
   output.cpp
   passphrase.cpp
   pipeline.cpp
@@ -55,10 +55,27 @@ add_executable(
   commands/verify_claims.cpp
   commands/verify_file.cpp
   commands/verify_records.cpp)
+target_include_directories(twinseal_command_objects PUBLIC .)
+target_link_libraries(twinseal_command_objects PUBLIC twinseal_core CLI11::CLI11 fmt::fmt
+                                                      Threads::Threads)
+twinseal_join_by_folder(twinseal_command_objects)
+
+# It holds the static library, so that it runs wherever it is copied.
+add_executable(twinseal_command main.cpp)
 set_target_properties(twinseal_command PROPERTIES OUTPUT_NAME twinseal
                                                   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_include_directories(twinseal_command PRIVATE .)
-target_link_libraries(twinseal_command PRIVATE twinseal::core CLI11::CLI11 fmt::fmt Threads::Threads)
-# Binding a symbol at its first call would save the vector registers, and any secret, on the stack.
-target_link_options(twinseal_command PRIVATE LINKER:-z,now)
-twinseal_join_by_folder(twinseal_command)
+target_link_libraries(twinseal_command PRIVATE twinseal_command_objects)
+twinseal_link_for_shipping(twinseal_command)
+
+# The manual page and the completions are written by a program that has the command's declarations.
+if(NOT TWINSEAL_INSTALL OR (CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR))
+  return()
+endif()
+add_executable(twinseal_write_manual manual/bash.cpp manual/main.cpp manual/man_page.cpp
+                                     manual/manual.cpp manual/zsh.cpp)
+target_link_libraries(twinseal_write_manual PRIVATE twinseal_command_objects)
+twinseal_join_by_folder(twinseal_write_manual)
+
+set(manual twinseal.1 twinseal.bash _twinseal)
+add_custom_command(OUTPUT ${manual} COMMAND twinseal_write_manual DEPENDS twinseal_write_manual)
+add_custom_target(twinseal_manual ALL DEPENDS ${manual})

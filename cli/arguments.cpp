@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include <twinseal/runtime.hpp>
 
 #include "options.hpp"
@@ -10,22 +12,24 @@
 namespace twinseal::cli {
 namespace {
 
-constexpr const char* kFooter = R"(Examples:
+constexpr const char* kExamples = R"(
   twinseal keygen -o alice
   twinseal sign -k alice.key -o signed.jsonl log.jsonl
   twinseal verify -p alice.pub signed.jsonl
-  twinseal COMMAND --help
+  twinseal COMMAND --help)";
 
-Exit status:
-  0  every item was accepted
-  1  an item was refused
-  2  usage, I/O, an unreadable key, or no items at all
-  3  none was refused, but some were unconfirmed
+constexpr auto kExitStatuses = std::to_array<Definition>({
+    {"0", "every item was accepted"},
+    {"1", "an item was refused"},
+    {"2", "usage, I/O, an unreadable key, or no items at all"},
+    {"3", "none was refused, but some were unconfirmed"},
+});
 
-Environment:
-  TWINSEAL_ISA      portable, avx2, avx512 or neon (default: the best that this machine has)
-  TWINSEAL_BACKEND  native or openssl (default: native)
-  XDG_DATA_HOME     holds the trust store (default: ~/.local/share))";
+constexpr auto kEnvironment = std::to_array<Definition>({
+    {"TWINSEAL_ISA", "portable, avx2, avx512 or neon (default: the best that this machine has)"},
+    {"TWINSEAL_BACKEND", "native or openssl (default: native)"},
+    {"XDG_DATA_HOME", "holds the trust store (default: ~/.local/share)"},
+});
 
 void add_commands(Commands commands) {
   add_record_commands(commands);
@@ -51,10 +55,17 @@ ExitStatus print_version() {
 
 }  // namespace
 
+Program program() {
+  return {.purpose = "Sign and verify records and files with Ed25519 and ML-DSA-65 together",
+          .examples = kExamples,
+          .exit_statuses = kExitStatuses,
+          .environment = kEnvironment,
+          .add_commands = add_commands,
+          .print_version = print_version};
+}
+
 ExitStatus run_command_line(std::span<const char* const> arguments) {
-  const Program program{"Sign and verify records and files with Ed25519 and ML-DSA-65 together.",
-                        kFooter, add_commands, print_version};
-  const Commands::Action command = parse_arguments(program, arguments);
+  const Commands::Action command = parse_arguments(program(), arguments);
   if (!command) return ExitStatus::success;
   // A kernel or backend that cannot be had is reported before any work starts.
   static_cast<void>(must(runtime()));

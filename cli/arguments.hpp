@@ -8,6 +8,8 @@
 
 namespace twinseal::cli {
 
+[[nodiscard]] Program program();
+
 // Runs the command that `arguments` name. The first is the program's name.
 [[nodiscard]] ExitStatus run_command_line(std::span<const char* const> arguments);
 

@@ -28,6 +28,7 @@ class Flag {
   Flag required() const;
   Flag excludes(Flag other) const;
   Flag needs(Flag other) const;
+  // The choices take the place of the placeholder.
   Flag one_of(const std::vector<std::string>& choices) const;
 
  private:
@@ -112,10 +113,18 @@ class Commands {
   Action* chosen_;
 };
 
+// An exit status or an environment variable.
+struct Definition {
+  const char* term;
+  const char* meaning;
+};
+
 // What the top of the command line has.
 struct Program {
   const char* purpose;
-  const char* footer;
+  const char* examples;
+  std::span<const Definition> exit_statuses;
+  std::span<const Definition> environment;
   void (*add_commands)(Commands);
   Commands::Action print_version;
 };
@@ -124,5 +133,8 @@ struct Program {
 // first is the program's name.
 [[nodiscard]] Commands::Action parse_arguments(const Program& program,
                                                std::span<const char* const> arguments);
+
+struct CommandOutline;
+[[nodiscard]] CommandOutline outline_of(const Program& program);
 
 }  // namespace twinseal::cli
