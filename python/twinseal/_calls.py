@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import sys
-from typing import Any, Callable, Iterable, NoReturn, TypeVar, Union
+from typing import Any, Callable, Iterable, TypeVar, Union
 
 from . import _library as c
 from ._errors import Error, Refused, Rejected, Unconfirmed
@@ -23,9 +23,6 @@ class Handle:
     def __del__(self) -> None:
         self._free(self.pointer)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("this twinseal object cannot be pickled")
-
 
 class Wrapper:
     """An immutable object that has a handle, and is therefore its own copy."""
@@ -41,6 +38,9 @@ class Wrapper:
 
     def __deepcopy__(self: T, memo: object) -> T:
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError(f"a {type(self).__name__} cannot be pickled; make one in each process")
 
 
 W = TypeVar("W", bound=Wrapper)

@@ -76,14 +76,19 @@ def _check(value: object, depth: int) -> None:
         raise NotJson(f"is {type(value).__name__}, which JSON does not have")
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_as_ascii = json.JSONEncoder(separators=(",", ":")).encode
+_as_unicode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 
 
-def to_json(record: object) -> bytes:
+def to_json(record: object, max_size: int) -> bytes:
     """A record's text, given as that or as a dict. Raises `NotJson`."""
     if isinstance(record, (bytes, bytearray, memoryview)):
         return bytes(record)
     if not isinstance(record, (str, dict)):
         raise NotJson(f"is {type(record).__name__}, and not a dict or JSON text")
     _check(record, 0)
-    return (record if isinstance(record, str) else _encode(record)).encode()
+    if isinstance(record, str):
+        return record.encode()
+    # Python writes ASCII several times faster, but its escapes must not count against the limit.
+    text = _as_ascii(record)
+    return (text if len(text) <= max_size else _as_unicode(record)).encode()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NoReturn, Optional, Union
+from typing import Any, Optional, Union
 
 from . import _library as c
 from ._calls import (BytesLike, Handle, Wrapper, bytes_in, bytes_out, call, make, make_bytes,
@@ -95,7 +95,10 @@ class PublicKey(Wrapper):
 
 
 class SecretKey(Wrapper):
-    """Kept in the library's memory, and wiped when the last reference to it goes."""
+    """Kept in the library's memory, and wiped when the last reference to it goes.
+
+    It cannot be pickled.
+    """
 
     __slots__ = ()
 
@@ -135,9 +138,6 @@ class SecretKey(Wrapper):
             return make(c.secret_key_encode, c.buffer_free, self._handle, _encoding_in(der))
         return make(c.secret_key_encrypt, c.buffer_free, self._handle, _passphrase_in(passphrase),
                     _encoding_in(der))
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a SecretKey cannot be pickled; load it in each process")
 
     def __repr__(self) -> str:
         return f"<SecretKey for {self.public_key.fingerprint}>"

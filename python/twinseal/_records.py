@@ -96,7 +96,7 @@ def sign(key: SecretKey, record: Record, *, domain: str = "record", deterministi
                               domain=text_in(domain, "domain"), signing=signing_in(deterministic),
                               max_size=size_in(max_size, "max_size", 1))
     try:
-        text = to_json(record)
+        text = to_json(record, max_size)
     except NotJson as fault:
         raise Error("record_malformed", str(fault)) from None
     signed = make_bytes(c.sign_record, handle_of(key, SecretKey, "key"), bytes_in(text, "record"),
@@ -148,12 +148,13 @@ def _verified(record: int | None) -> Verified:
 
 def _judge(records: list[Record], trust: Trust,
            policy: Policy) -> tuple[dict[int, Rejected], dict[int, Verified]]:
+    demands = _policy_in(policy)
     count = len(records)
     texts = (c.Bytes * count)()
     not_json = {}
     for index, record in enumerate(records):
         try:
-            texts[index] = bytes_in(to_json(record), "record")
+            texts[index] = bytes_in(to_json(record, policy.max_size), "record")
         except NotJson as fault:
             # Its text stays empty, which the library refuses too, with less to say.
             not_json[index] = Refused("record_malformed", str(fault))
@@ -161,8 +162,8 @@ def _judge(records: list[Record], trust: Trust,
     found = (ctypes.c_void_p * count)()
     statuses = (c.Status * count)()
     try:
-        c.verify_record_batch(handle_of(trust, Trust, "trust"), texts, count, _policy_in(policy),
-                              found, statuses)
+        c.verify_record_batch(handle_of(trust, Trust, "trust"), texts, count, demands, found,
+                              statuses)
         rejected = {**rejections_in(statuses), **not_json}
         return rejected, {i: _verified(found[i]) for i in range(count) if i not in rejected}
     finally:

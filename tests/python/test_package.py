@@ -137,6 +137,13 @@ class Records(Case):
         self.fails(Error, "already_signed", sign, KEY, record)
         self.fails(Error, "limit_exceeded", sign, KEY, {}, max_size=100)
 
+    def test_a_dict_counts_against_the_limit_as_utf_8(self):
+        content = {"text": "я" * 1000}
+        size = len(sign(CLASSICAL, json.dumps(content).encode()))
+        record = sign(CLASSICAL, content, max_size=size)
+        self.assertEqual(verify(record, TRUST, Policy(max_size=size)).content, content)
+        self.fails(Refused, "limit_exceeded", verify, record, TRUST, Policy(max_size=size - 1))
+
     def test_stored_records_verify(self):
         self.assertEqual(verify(sample("records/hybrid.json"), Trust.any_signer()).signer,
                          PublicKey.load(SAMPLES / "records/hybrid.pub"))
