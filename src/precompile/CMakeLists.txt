@@ -1,0 +1,1 @@
+target_sources(twinseal_objects PRIVATE gas.cpp input.cpp precompile.cpp)
