@@ -64,6 +64,8 @@ struct Workspace {
   // The text in brackets, so that a lone scalar is read as any other, and simdjson's padding.
   std::string padded;
   std::vector<OpenMember> members;
+  // Each string that has escapes, without them, at the place where it is in `padded`.
+  std::string unescaped;
   std::string respelt;
 };
 
@@ -144,13 +146,15 @@ class Walker {
     const std::string_view written = trim_end(text_.substr(reached_, token.size()));
     if (token[0] != '"') return literal(written);
 
-    std::string_view unescaped;
+    ondemand::raw_json_string raw;
     if (!check_characters(written, "a string")) return false;
+    if (value.get_raw_json_string().get(raw) != simdjson::SUCCESS) return bad_syntax();
     if (!written.contains('\\')) {
       output_.put(written);
-      return value.get_raw_json_string().error() == simdjson::SUCCESS || bad_syntax();
+      return true;
     }
-    if (value.get_string().get(unescaped) != simdjson::SUCCESS) return bad_escape("a string");
+    std::string_view unescaped;
+    if (!unescape_into(unescaped, raw)) return bad_escape("a string");
     respell(written, unescaped);
     return true;
   }
@@ -239,7 +243,7 @@ class Walker {
       output_.put(written);
       return true;
     }
-    if (field.unescaped_key().get(name) != simdjson::SUCCESS) return bad_escape("a member's name");
+    if (!unescape_into(name, field.key())) return bad_escape("a member's name");
     respell(written, name);
     return true;
   }
@@ -261,6 +265,13 @@ class Walker {
     std::ranges::transform(members, order.begin(), &OpenMember::range);
     output_.reorder(body, std::move(order));
     return true;
+  }
+
+  // simdjson has a buffer for this, but does not notice if there was no memory for it.
+  bool unescape_into(std::string_view& out, ondemand::raw_json_string raw) {
+    workspace_.unescaped.resize(workspace_.padded.size());
+    auto* place = reinterpret_cast<std::uint8_t*>(&workspace_.unescaped[offset_of(raw.raw())]);
+    return workspace_.parser.unescape(raw, place).get(out) == simdjson::SUCCESS;
   }
 
   void respell(std::string_view written, std::string_view unescaped) {
