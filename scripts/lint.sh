@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# The linters. Its functions expect to be called in the repository's root, with build/ configured.
+# The linters. Its functions expect to be called in the repository's root, with the preset
+# `lint` configured.
 
 # Runs a linter on the files under `paths` that pass some tests of find's, and notes its failure.
 #   check_files TEST... -- COMMAND...
@@ -11,27 +12,34 @@ check_files() {
   done
   shift
   mapfile -d '' files < <(find "${paths[@]}" \
-    \( -path ./.git -o -path ./.deps -o -path ./build -o -path './build-*' \) -prune -o \
-    -type f \( "${tests[@]}" \) -print0)
+    \( -path ./.git -o -path ./.deps -o -path ./build -o -path './build-*' -o -name node_modules \) \
+    -prune -o -type f \( "${tests[@]}" \) -print0)
   ((${#files[@]} > 0)) || return 0
   say "files for $1: ${#files[@]}"
   "$@" "${files[@]}" || failed+=("$1")
 }
 
-# One file on each core. A report is printed whole, and only if the file fails.
+# The file that joins a source with its neighbours (cmake/Unity.cmake), or else the source itself.
+unit_of() {
+  grep --recursive --files-with-matches --null --fixed-strings --include='unity_*' \
+    "\"$PWD/${1#./}\"" build-lint || printf '%s\0' "$1"
+}
+
+# One unit on each core. A report is printed whole, and only if the unit fails.
 clang-tidy() {
+  local source
   # shellcheck disable=SC2016 # The inner shell expands these.
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" bash -c \
-    'report=$(clang-tidy-19 -p build --quiet "$0" 2>&1) || { printf "%s\n" "$report"; exit 1; }'
+  for source in "$@"; do unit_of "$source"; done | sort -zu | xargs -0 -n 1 -P "$(nproc)" bash -c \
+    'report=$(clang-tidy-19 -p build-lint --quiet "$0" 2>&1) || { printf "%s\n" "$report"; exit 1; }'
 }
 
 lint_paths() {
   local paths=("$@") failed=()
-  check_files -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -- clang-format-19 --dry-run --Werror
+  check_files -name '*.[ch]pp' -o -name '*.[ch]' -- clang-format-19 --dry-run --Werror
   check_files -name '*.sh' -o -name run -- shellcheck --external-sources
   check_files -name '*.py' -- flake8
   check_files -name '*.py' ! -path './tests/*' -- mypy --strict --no-error-summary
-  check_files -name '*.cpp' -- clang-tidy
+  check_files -name '*.cpp' -o -name '*.c' -- clang-tidy
   ((${#failed[@]} == 0)) || die "lint failed: ${failed[*]}"
   say "lint passed"
 }

@@ -5,10 +5,11 @@ build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libsodium-dev libssl
   libsimdjson-dev libcli11-dev libfmt-dev)
 # shellcheck disable=SC2034 # ./run chooses among these.
 {
-  test_packages=(libgtest-dev librapidcheck-dev valgrind strace python3 openssl)
+  test_packages=(libgtest-dev librapidcheck-dev valgrind strace openssl dpkg-dev git groff-base zsh
+    python3 python3-venv python3-pip python3-setuptools python3-wheel)
   bench_packages=(libbenchmark-dev)
   lint_packages=(clang-tidy-19 clang-format-19 shellcheck flake8 mypy)
-  msan_packages=(clang-19 libclang-rt-19-dev)
+  clang_packages=(clang-19 libclang-rt-19-dev)
   arm_packages=(g++-aarch64-linux-gnu qemu-user)
 }
 

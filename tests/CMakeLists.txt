@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# clang-tidy looks for its settings above the file that joins the sources, in the build tree.
+if(CMAKE_UNITY_BUILD)
+  configure_file(.clang-tidy .clang-tidy COPYONLY)
+endif()
+
 add_subdirectory(support)
 
 # One GoogleTest program per folder. Tests in a suite whose name starts with "Long" are too slow

@@ -1,5 +1,5 @@
 add_executable(constant_time_check check.cpp)
-target_link_libraries(constant_time_check PRIVATE twinseal::core twinseal_internals)
+target_link_libraries(constant_time_check PRIVATE twinseal_core twinseal_internals)
 
 # Valgrind checks the release build's own machine code, but cannot run AVX-512. MemorySanitizer can.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=memory")
