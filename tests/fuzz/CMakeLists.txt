@@ -1,6 +1,6 @@
 # Every build describes these files, for clang-tidy. Only the fuzzer's build compiles them.
 add_library(twinseal_fuzz_targets OBJECT EXCLUDE_FROM_ALL
-            main.cpp receipts.cpp signed_json.cpp values.cpp)
+            main.cpp precompile.cpp receipts.cpp signed_json.cpp values.cpp)
 target_link_libraries(twinseal_fuzz_targets PUBLIC twinseal_test_support)
 
 option(TWINSEAL_BUILD_FUZZER "Instrument the library for libFuzzer, which needs clang" OFF)

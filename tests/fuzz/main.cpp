@@ -31,6 +31,7 @@ constexpr auto kTargets = std::to_array<Target>({{"json", canonical_form},
                                                  {"receipt_state", receipt_state},
                                                  {"log_lines", log_lines},
                                                  {"ml_dsa_signature", ml_dsa_signature},
+                                                 {"precompile", precompile_input},
                                                  {"verifier", verifier}});
 
 const Target& chosen_target() {

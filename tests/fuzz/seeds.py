@@ -102,6 +102,7 @@ def seeds():
         # A composite signature ends in 64 bytes of Ed25519.
         "ml_dsa_signature": [raw[:-64] for raw in samples("keys/*.sig", "records/*.raw")
                              + options("signature", "raw")],
+        "precompile": samples("precompile/*.bin"),
         "verifier": [b"".join(bytes([0, 0, 0, first + n]) for n in range(count))
                      for first in range(64) for count in (1, 1 + first % 20)],
     }
