@@ -42,6 +42,7 @@ void run(std::span<char*> arguments) {
   interleave_repetitions(arguments[0]);
 
   std::vector<Row> rows = signature_rows();
+  std::ranges::move(c_api_rows(), std::back_inserter(rows));
   std::ranges::move(key_log_rows(), std::back_inserter(rows));
   std::ranges::move(receipt_rows(), std::back_inserter(rows));
   if (!options["--command"].empty()) {

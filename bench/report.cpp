@@ -73,6 +73,21 @@ std::string speed_ups(std::span<const Figure> figures) {
                       : "\nTwo threads against one (the command's target is 1.7):\n\n" + text;
 }
 
+std::string c_api_costs(std::span<const Figure> figures) {
+  constexpr double kTarget = 1.05;
+  std::string text;
+  for (const Figure& c : figures) {
+    const auto cpp = std::ranges::find(figures, c.row->in_cpp,
+                                       [](const Figure& figure) { return figure.row->name; });
+    if (cpp == figures.end()) continue;
+    const double ratio = c.units / cpp->units;
+    text += fmt::format("- {}: {:.3f} times the time, {}\n", c.row->name, ratio,
+                        ratio <= kTarget ? "met" : "MISSED");
+  }
+  if (text.empty()) return text;
+  return fmt::format("\nThe C API against C++ (the target is {}):\n\n{}", kTarget, text);
+}
+
 }  // namespace
 
 std::vector<Figure> measure(std::span<const Row> rows) {
@@ -115,7 +130,7 @@ std::string table(std::span<const Figure> figures, bool has_ifma) {
                         fmt::format("{:.3f}", units), p99 ? fmt::format("{:.0f}", *p99) : "",
                         against_target(figure, has_ifma));
   }
-  return text + speed_ups(figures);
+  return text + speed_ups(figures) + c_api_costs(figures);
 }
 
 }  // namespace twinseal::bench

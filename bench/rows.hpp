@@ -34,12 +34,15 @@ struct Row {
   bool target_needs_ifma = true;
   // For work on two threads, the row that does the same on one.
   std::string on_one_thread{};
+  // For work through the C API, the row that does the same in C++.
+  std::string in_cpp{};
 };
 
 // The row that defines U.
 inline constexpr std::string_view kUnitRow = "libsodium: Ed25519 verify";
 
 std::vector<Row> signature_rows();
+std::vector<Row> c_api_rows();
 std::vector<Row> receipt_rows();
 std::vector<Row> key_log_rows();
 std::vector<Row> command_rows(const std::filesystem::path& command);

@@ -1,4 +1,6 @@
 // The library's rows, and its peers'. Every message is distinct and every signature is real.
+#include "signatures.hpp"
+
 #include <sodium.h>
 
 #include <algorithm>
@@ -20,41 +22,15 @@ namespace twinseal::bench {
 namespace {
 
 constexpr std::size_t kMessageSize = 512;
-constexpr std::size_t kBatchSize = 64;
 constexpr std::size_t kItems = 2048;
 // OpenSSL is slow enough that fewer will do.
 constexpr std::size_t kPeerItems = 256;
 constexpr std::size_t kEveryKeyNew = kItems;
 
-struct Sample {
-  PublicKey key;
-  Bytes message;
-  Bytes signature;
-};
-
-using Samples = std::span<const Sample>;
-
 Bytes random_message() {
   Bytes message(kMessageSize);
   random_bytes(message);
   return message;
-}
-
-// The signers take equal shares, in a random order.
-Samples samples(KeyKind kind, std::size_t signers) {
-  static std::map<std::pair<KeyKind, std::size_t>, std::vector<Sample>> made;
-  std::vector<Sample>& list = made[{kind, signers}];
-  if (!list.empty()) return list;
-  std::vector<SecretKey> keys;
-  while (keys.size() < signers) keys.push_back(must(SecretKey::generate(kind, Backend::native)));
-  std::vector<std::size_t> turns(kItems);
-  std::ranges::generate(turns, [&, turn = 0UZ] mutable { return turn++ % signers; });
-  std::ranges::shuffle(turns, std::mt19937(1));
-  for (const std::size_t turn : turns) {
-    const Bytes message = random_message();
-    list.push_back({keys[turn].public_key(), message, must(keys[turn].sign(message))});
-  }
-  return list;
 }
 
 SignedMessage parts_of(const Sample& sample) {
@@ -187,6 +163,22 @@ void add_openssl_rows(std::vector<Row>& rows) {
 }
 
 }  // namespace
+
+Samples samples(KeyKind kind, std::size_t signers) {
+  static std::map<std::pair<KeyKind, std::size_t>, std::vector<Sample>> made;
+  std::vector<Sample>& list = made[{kind, signers}];
+  if (!list.empty()) return list;
+  std::vector<SecretKey> keys;
+  while (keys.size() < signers) keys.push_back(must(SecretKey::generate(kind, Backend::native)));
+  std::vector<std::size_t> turns(kItems);
+  std::ranges::generate(turns, [&, turn = 0UZ] mutable { return turn++ % signers; });
+  std::ranges::shuffle(turns, std::mt19937(1));
+  for (const std::size_t turn : turns) {
+    const Bytes message = random_message();
+    list.push_back({keys[turn].public_key(), message, must(keys[turn].sign(message))});
+  }
+  return list;
+}
 
 std::vector<Row> signature_rows() {
   constexpr Backend kNative = Backend::native;
