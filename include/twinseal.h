@@ -1,6 +1,7 @@
 // The C API of twinseal: keys, signed JSON records and raw signatures. C99, and valid C++.
 //
-// These rules hold for every function, unless it says otherwise.
+// It includes the precompile for chains, whose header has rules of its own. These hold for every
+// function declared here, unless it says otherwise.
 //
 // Results.    One that can fail returns true only if it did all that was asked: for a
 //             verification, only if everything was accepted. Zero never means success, in a result,
@@ -25,6 +26,7 @@
 #include <string.h>
 
 #include <twinseal/export.h>
+#include <twinseal/precompile.h>
 
 // Ignoring the result draws a warning.
 #define TWINSEAL_CHECKED __attribute__((warn_unused_result)) TWINSEAL_EXPORT

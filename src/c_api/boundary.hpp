@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <exception>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -59,7 +60,7 @@ bool create(Handle** out, twinseal_status* status, const Work& work) noexcept {
   return attempt(status, [&] {
     if (out == nullptr) throw Failure({Reason::invalid_argument, "out is null"});
     *out = nullptr;
-    *out = new Handle{work()};
+    *out = std::make_unique<Handle>(work()).release();
   });
 }
 

@@ -1,4 +1,5 @@
 twinseal_add_test(c_api arguments_test.cpp keys_test.cpp signatures_test.cpp)
+twinseal_add_test(c_api_memory memory_test.cpp)
 twinseal_add_test(c_api_threads threads_test.cpp)
 set_tests_properties(c_api_threads PROPERTIES LABELS threads)
 
