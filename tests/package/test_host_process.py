@@ -4,7 +4,7 @@ import unittest
 
 from outside import CC, HERE, PRIVATE_OPENSSL, SIGNED, InstalledTest
 
-HOST = [HERE / "host/host.c", "-D_POSIX_C_SOURCE=200809L", "-pthread", "-rdynamic"]
+HOST = [HERE / "host/host.c", "-pthread", "-rdynamic"]
 # OpenSSL can do nothing under this.
 NO_ALGORITHMS = """openssl_conf = settings
 [settings]

@@ -1,5 +1,7 @@
 /* Uses the system's OpenSSL and twinseal in turn, from the two modules that the arguments name or,
  * with none, from itself. A thread that has used twinseal outlives the module. */
+#define _POSIX_C_SOURCE 200809L /* NOLINT(readability-identifier-naming) */
+
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
