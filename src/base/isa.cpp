@@ -1,7 +1,11 @@
 #include "base/isa.hpp"
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
+#include <iterator>
+#include <optional>
 #include <string>
 
 #include <twinseal/text.hpp>
@@ -11,22 +15,45 @@
 namespace twinseal {
 namespace {
 
-Result<Isa> read_configured_isa() {
-  const std::vector<Isa> supported = supported_isas();
-  const char* setting = std::getenv("TWINSEAL_ISA");
-  if (setting == nullptr || *setting == '\0') return supported.back();
+// Slowest first.
+constexpr std::array kIsas = {Isa::portable, Isa::neon, Isa::avx2, Isa::avx512};
 
-  std::string choices;
-  for (const Isa isa : supported) {
-    if (name_of(isa) == setting) return isa;
-    choices += fmt::format("{}{}", choices.empty() ? "" : ", ", name_of(isa));
+bool is_supported(Isa isa) noexcept {
+#if defined(__x86_64__)
+  // The extensions that Highway lets the compiler use in each target.
+  __builtin_cpu_init();
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma");
+  if (isa == Isa::avx2) return avx2;
+  if (isa == Isa::avx512) {
+    return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
   }
-  return fail(Reason::unavailable, R"(TWINSEAL_ISA is "{}", but this processor offers only: {})",
-              printable(setting), choices);
+#elif defined(__aarch64__)
+  if (isa == Isa::neon) return true;
+#endif
+  return isa == Isa::portable;
 }
 
-std::atomic<Isa>& isa_in_use() {
-  static std::atomic<Isa> isa = configured_isa().value_or(Isa::portable);
+std::string_view setting() noexcept {
+  const char* value = std::getenv("TWINSEAL_ISA");
+  return value == nullptr ? "" : value;
+}
+
+// It allocates nothing, since `active_isa` could not report a lack of memory.
+std::optional<Isa> chosen_isa() noexcept {
+  static const std::optional<Isa> chosen = [] {
+    std::optional<Isa> fastest;
+    for (const Isa isa : kIsas) {
+      if (is_supported(isa) && (setting().empty() || setting() == name_of(isa))) fastest = isa;
+    }
+    return fastest;
+  }();
+  return chosen;
+}
+
+std::atomic<Isa>& isa_in_use() noexcept {
+  static std::atomic<Isa> isa = chosen_isa().value_or(Isa::portable);
   return isa;
 }
 
@@ -47,21 +74,8 @@ std::string_view name_of(Isa isa) noexcept {
 }
 
 std::vector<Isa> supported_isas() {
-  std::vector<Isa> isas = {Isa::portable};
-#if defined(__x86_64__)
-  // The extensions that Highway lets the compiler use in each target.
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-      __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma")) {
-    isas.push_back(Isa::avx2);
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
-      isas.push_back(Isa::avx512);
-    }
-  }
-#elif defined(__aarch64__)
-  isas.push_back(Isa::neon);
-#endif
+  std::vector<Isa> isas;
+  std::ranges::copy_if(kIsas, std::back_inserter(isas), is_supported);
   return isas;
 }
 
@@ -75,8 +89,13 @@ bool has_avx512_ifma() noexcept {
 }
 
 Result<Isa> configured_isa() {
-  static const Result<Isa> configured = read_configured_isa();
-  return configured;
+  if (const std::optional<Isa> chosen = chosen_isa()) return *chosen;
+  std::string choices;
+  for (const Isa isa : supported_isas()) {
+    choices += fmt::format("{}{}", choices.empty() ? "" : ", ", name_of(isa));
+  }
+  return fail(Reason::unavailable, R"(TWINSEAL_ISA is "{}", but this processor offers only: {})",
+              printable(setting()), choices);
 }
 
 Isa active_isa() noexcept { return isa_in_use().load(std::memory_order_relaxed); }

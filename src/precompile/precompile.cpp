@@ -5,7 +5,6 @@
 #include <limits>
 #include <new>
 
-#include "base/isa.hpp"
 #include "precompile/gas.hpp"
 #include "precompile/input.hpp"
 #include "suite/native_verifier.hpp"
@@ -111,8 +110,6 @@ twinseal_precompile_status twinseal_precompile_new(size_t cache_bytes,
   if (precompile == nullptr) return TWINSEAL_PRECOMPILE_NULL_ARGUMENT;
   *precompile = nullptr;
   try {
-    // Choosing the kernels allocates, and left to their first use could not report a failure.
-    static_cast<void>(twinseal::configured_isa());
     *precompile = new twinseal_precompile(cache_bytes);
     return TWINSEAL_PRECOMPILE_OK;
   } catch (const std::bad_alloc&) {
