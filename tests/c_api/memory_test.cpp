@@ -1,67 +1,9 @@
-// Running out of memory, and wiping it. This program has its own allocator.
-#include <malloc.h>
-
+// Running out of memory, and wiping it.
 #include <array>
-#include <cstdlib>
-#include <cstring>
-#include <new>
 #include <thread>
 
 #include "c_api/fixture.hpp"
-
-namespace {
-
-// Which allocations fail: those from `first` to `last`, counted from 1.
-struct Shortage {
-  std::size_t first = 0;
-  std::size_t last = 0;
-  std::size_t count = 0;
-};
-
-thread_local Shortage shortage;
-thread_local std::string_view watched_secret;
-thread_local std::size_t blocks_freed_with_secret = 0;
-
-void* try_allocate(std::size_t size, std::align_val_t alignment = std::align_val_t{16}) noexcept {
-  ++shortage.count;
-  if (shortage.count >= shortage.first && shortage.count <= shortage.last) return nullptr;
-  void* block = memalign(static_cast<std::size_t>(alignment), size);
-  // What an earlier owner left in it is no secret of this one's.
-  if (!watched_secret.empty()) std::memset(block, 0, malloc_usable_size(block));
-  return block;
-}
-
-void* allocate(auto... arguments) {
-  if (void* block = try_allocate(arguments...)) return block;
-  throw std::bad_alloc();
-}
-
-void release(void* block) noexcept {
-  if (!watched_secret.empty() && block != nullptr) {
-    const std::string_view contents(static_cast<char*>(block), malloc_usable_size(block));
-    if (contents.contains(watched_secret)) ++blocks_freed_with_secret;
-  }
-  std::free(block);
-}
-
-}  // namespace
-
-// Each form that is used, since a sanitizer's own do not call one another.
-// NOLINTBEGIN(readability-named-parameter,readability-inconsistent-declaration-parameter-name)
-void* operator new(std::size_t size) { return allocate(size); }
-void* operator new[](std::size_t size) { return allocate(size); }
-void* operator new(std::size_t size, std::align_val_t align) { return allocate(size, align); }
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return try_allocate(size); }
-void* operator new[](std::size_t size, const std::nothrow_t&) noexcept {
-  return try_allocate(size);
-}
-void operator delete(void* block) noexcept { release(block); }
-void operator delete[](void* block) noexcept { release(block); }
-void operator delete(void* block, std::size_t) noexcept { release(block); }
-void operator delete[](void* block, std::size_t) noexcept { release(block); }
-void operator delete(void* block, std::align_val_t) noexcept { release(block); }
-void operator delete(void* block, std::size_t, std::align_val_t) noexcept { release(block); }
-// NOLINTEND(readability-named-parameter,readability-inconsistent-declaration-parameter-name)
+#include "support/allocator.hpp"
 
 namespace twinseal::test {
 namespace {
@@ -79,9 +21,8 @@ void run_short_of_memory(const auto& call, const auto& check) {
     while (reached) {
       ++first;
       std::jthread([&] {
-        shortage = {.first = first, .last = first + following};
-        const bool result = call();
-        reached = std::exchange(shortage, {}).count >= first;
+        bool result = false;
+        reached = fails_at(first, [&] { result = call(); }, following);
         SCOPED_TRACE(first);
         check(result, reached);
       }).join();
@@ -203,15 +144,14 @@ TEST(Secrets, AreWipedBeforeTheyAreFreed) {
   const std::string_view seeds = std::string_view(der).substr(der.size() - 64);
   for (const std::string_view secret :
        {seeds.substr(0, 32), seeds.substr(32), std::string_view(pem).substr(70, 20)}) {
-    watched_secret = secret;
+    AllocatorState& allocator = allocator_state() = {.watched_secret = secret};
     for (const twinseal_encoding encoding : {TWINSEAL_ENCODING_PEM, TWINSEAL_ENCODING_DER}) {
       make<twinseal_buffer>(twinseal_secret_key_encode, secret_sample().get(), encoding);
     }
-    EXPECT_EQ(blocks_freed_with_secret, 0);
+    EXPECT_EQ(allocator.blocks_freed_with_secret, 0);
     // A copy that is not wiped is noticed.
     EXPECT_EQ(std::string(secret), secret);
-    EXPECT_EQ(std::exchange(blocks_freed_with_secret, 0), 1);
-    watched_secret = {};
+    EXPECT_EQ(std::exchange(allocator, {}).blocks_freed_with_secret, 1);
   }
 }
 

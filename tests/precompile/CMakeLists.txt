@@ -3,6 +3,7 @@ set_tests_properties(precompile PROPERTIES LABELS threads)
 
 # A program of its own, since it replaces operator new.
 twinseal_add_test(precompile_faults faults_test.cpp)
+target_link_libraries(precompile_faults_test PRIVATE twinseal_test_allocator)
 
 # No setting, good or bad, changes a result or a price.
 foreach(setting TWINSEAL_ISA=portable TWINSEAL_ISA=abacus TWINSEAL_BACKEND=openssl

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <simdjson.h>
-#include <sodium.h>
 
 #include <utility>
 
@@ -52,16 +51,6 @@ MlDsaSet set_named(std::string_view name) {
   return static_cast<MlDsaSet>(std::stoi(std::string(name.substr(name.size() - 2))));
 }
 
-Bytes unbase64(std::string_view text) {
-  Bytes bytes(text.size());
-  std::size_t size = 0;
-  EXPECT_EQ(sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
-                              nullptr, sodium_base64_VARIANT_ORIGINAL),
-            0);
-  bytes.resize(size);
-  return bytes;
-}
-
 TEST_P(PrecompileVectors, TheCompositeDraftsPlainSignatures) {
   TWINSEAL_NEEDS_VECTORS();
   simdjson::dom::parser parser;
@@ -72,13 +61,13 @@ TEST_P(PrecompileVectors, TheCompositeDraftsPlainSignatures) {
     const std::string_view name = vector["tcId"];
     if (!name.starts_with("id-ML-DSA-")) continue;
     Call call = {.set = set_named(name),
-                 .key = unbase64(vector["pk"]),
-                 .signature = unbase64(vector["s"]),
-                 .message = unbase64(root["m"])};
+                 .key = test::unbase64(vector["pk"]),
+                 .signature = test::unbase64(vector["s"]),
+                 .message = test::unbase64(root["m"])};
     expect_in_both_forms(call, kValid);
-    call.context = unbase64(root["ctx"]);
+    call.context = test::unbase64(root["ctx"]);
     expect_in_both_forms(call, kInvalid);
-    call.signature = unbase64(vector["sWithContext"]);
+    call.signature = test::unbase64(vector["sWithContext"]);
     expect_in_both_forms(call, kValid);
     ++count;
   }

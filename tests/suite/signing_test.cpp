@@ -328,16 +328,6 @@ TEST_P(EachBackend, TheFirstFailureIsReportedAndTheProgramsErrorsAreKept) {
   EXPECT_EQ(ERR_GET_REASON(ERR_get_error()), 7);
 }
 
-Bytes unbase64(std::string_view text) {
-  Bytes bytes(text.size());
-  std::size_t size = 0;
-  EXPECT_EQ(sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
-                              nullptr, sodium_base64_VARIANT_ORIGINAL),
-            0);
-  bytes.resize(size);
-  return bytes;
-}
-
 // One algorithm's entry in the draft's appendix.
 struct DraftVector {
   struct Signed {
@@ -354,13 +344,13 @@ DraftVector draft_vector(std::string_view algorithm) {
       parser.parse(read_vector_file("composite/draft-vectors.json"));
   for (const simdjson::dom::element entry : file["tests"].get_array()) {
     if (std::string_view(entry["tcId"]) != algorithm) continue;
-    return {.message = unbase64(file["m"]),
-            .public_key = unbase64(entry["pk"]),
-            .certificate = unbase64(entry["x5c"]),
-            .secret_key = unbase64(entry["sk"]),
-            .pkcs8 = unbase64(entry["sk_pkcs8"]),
-            .signatures = {{{}, unbase64(entry["s"])},
-                           {unbase64(file["ctx"]), unbase64(entry["sWithContext"])}}};
+    return {.message = test::unbase64(file["m"]),
+            .public_key = test::unbase64(entry["pk"]),
+            .certificate = test::unbase64(entry["x5c"]),
+            .secret_key = test::unbase64(entry["sk"]),
+            .pkcs8 = test::unbase64(entry["sk_pkcs8"]),
+            .signatures = {{{}, test::unbase64(entry["s"])},
+                           {test::unbase64(file["ctx"]), test::unbase64(entry["sWithContext"])}}};
   }
   throw std::runtime_error("no vector for " + std::string(algorithm));
 }

@@ -52,4 +52,15 @@ Bytes unhex(std::string_view hex) {
   return bytes;
 }
 
+Bytes unbase64(std::string_view text) {
+  Bytes bytes(text.size());
+  std::size_t size = 0;
+  if (sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
+                        nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
+    throw std::invalid_argument("not base64: " + std::string(text));
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
 }  // namespace twinseal::test

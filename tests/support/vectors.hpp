@@ -22,6 +22,9 @@ std::string read_vector_file(const std::filesystem::path& relative);
 // Hex in either case. Throws on anything else.
 Bytes unhex(std::string_view hex);
 
+// Padded base64. Throws on anything else.
+Bytes unbase64(std::string_view text);
+
 }  // namespace twinseal::test
 
 #define TWINSEAL_NEEDS_VECTORS() \

@@ -1,3 +1,4 @@
 twinseal_add_test(verifier cases.cpp differential_test.cpp verifier_test.cpp)
 twinseal_add_test(key_cache key_cache_test.cpp)
+target_link_libraries(key_cache_test PRIVATE twinseal_test_allocator)
 set_tests_properties(key_cache PROPERTIES LABELS threads)

@@ -4,34 +4,15 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <new>
 #include <thread>
-#include <utility>
 #include <vector>
 
 #include <twinseal/verifier.hpp>
 
+#include "support/allocator.hpp"
 #include "support/edwards.hpp"
 #include "support/random.hpp"
-
-namespace {
-
-// If positive, how many allocations on this thread it takes to reach one that fails.
-thread_local int allocations_until_failure = 0;
-
-}  // namespace
-
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  const bool fails = allocations_until_failure > 0 && --allocations_until_failure == 0;
-  void* memory = fails ? nullptr : std::malloc(size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
-  std::free(memory);
-}
 
 namespace twinseal::suite {
 namespace {
@@ -168,15 +149,17 @@ TEST(KeyCache, CountsAllThatItHoldsAfterRunningOutOfMemory) {
   test::Random random(7);
   const Key key(random);
   bool failed = true;
-  for (int allocations = 1; failed; ++allocations) {
+  for (std::size_t allocations = 1; failed; ++allocations) {
     KeyCache cache(256 * kMebibyte);
-    allocations_until_failure = allocations;
-    try {
-      cache.promote(key.whole());
-    } catch (const std::bad_alloc&) {
-      EXPECT_EQ(allocations_until_failure, 0);
-    }
-    failed = std::exchange(allocations_until_failure, 0) == 0;
+    bool threw = false;
+    failed = test::fails_at(allocations, [&] {
+      try {
+        cache.promote(key.whole());
+      } catch (const std::bad_alloc&) {
+        threw = true;
+      }
+    });
+    EXPECT_TRUE(failed || !threw) << allocations;
     EXPECT_EQ(tier_after(cache, key), failed ? 0 : 3) << allocations;
     EXPECT_EQ(cache.size_in_bytes() < 2 * kMlDsa65KeySize, failed) << allocations;
   }
