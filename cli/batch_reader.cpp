@@ -101,6 +101,8 @@ void BatchReader::read_lines(Batch& batch) {
   Deadline deadline;
   while (extents_.size() < batch_items_ && cursor.line_start < kBatchBytes) {
     if (take_line(storage, cursor)) continue;
+    // The rest of a line that is too long may never end, and its verdict must not wait for that.
+    if (skipping_ && !extents_.empty()) break;
     if (!extents_.empty() && !deadline) deadline = std::chrono::steady_clock::now() + kPatience;
     if (!read_more(storage, cursor, deadline)) break;
   }

@@ -1,10 +1,11 @@
 #include "console.hpp"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <cerrno>
 
 namespace twinseal::cli {
 namespace {
@@ -15,9 +16,23 @@ constexpr std::string_view kEraseLine = "\r\x1b[K";
 
 }  // namespace
 
-void write_diagnostics(std::string_view text) {
-  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(count));
+    } else if (errno == EAGAIN) {
+      // Whoever shares the descriptor has made it non-blocking.
+      pollfd writable{.fd = descriptor, .events = POLLOUT};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
 }
+
+void write_diagnostics(std::string_view text) { static_cast<void>(write_all(STDERR_FILENO, text)); }
 
 std::string error_line(std::string_view message) {
   return fmt::format("twinseal: error: {}\n", message);

@@ -10,6 +10,9 @@
 
 namespace twinseal::cli {
 
+// Returns false, and sets `errno`, unless all of `bytes` went out.
+[[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
+
 // Writes `text` as it is. There is nowhere to report a failure to.
 void write_diagnostics(std::string_view text);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <utility>
 
 #include <twinseal/text.hpp>
@@ -11,6 +12,24 @@
 #include "options.hpp"
 
 namespace twinseal::cli {
+
+std::optional<FileStatus> status_of(const std::string& path, int standard) {
+  const bool is_stream = path == kStandardStream;
+  const char* const stream = standard == STDIN_FILENO ? "standard input" : "standard output";
+  FileStatus status{};
+  if ((is_stream ? fstat(standard, &status) : stat(path.c_str(), &status)) == 0) return status;
+  if (errno == ENOENT || errno == ENOTDIR || errno == ELOOP) return std::nullopt;
+  throw system_failure("examine " + (is_stream ? stream : printable(path)));
+}
+
+bool is_folder(const std::string& path) {
+  const auto status = path == kStandardStream ? std::nullopt : status_of(path);
+  return status && S_ISDIR(status->st_mode);
+}
+
+bool is_same_file(const std::optional<FileStatus>& one, const std::optional<FileStatus>& other) {
+  return one && other && one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
 
 InputFile open_input(const std::string& path) {
   return path == kStandardStream ? InputFile::standard_input() : must(InputFile::open(path));

@@ -1,7 +1,11 @@
-// Opening inputs, and reading those that are one item.
+// Examining files, opening inputs, and reading those that are one item.
 #pragma once
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,8 +15,18 @@
 
 namespace twinseal::cli {
 
-// How much padding (see `trimmed`) an item of the greatest size may have.
-inline constexpr std::size_t kPaddingAllowance = 1024;
+using FileStatus = struct stat;
+
+// Nothing if `path` leads to no file, and a failure if that cannot be told. "-" stands for the
+// descriptor `standard`.
+[[nodiscard]] std::optional<FileStatus> status_of(const std::string& path,
+                                                  int standard = STDIN_FILENO);
+
+[[nodiscard]] bool is_folder(const std::string& path);
+
+// Whether both exist, and are one file.
+[[nodiscard]] bool is_same_file(const std::optional<FileStatus>& one,
+                                const std::optional<FileStatus>& other);
 
 // A path, or "-" for standard input.
 [[nodiscard]] InputFile open_input(const std::string& path);

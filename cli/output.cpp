@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include <twinseal/keys.hpp>
 #include <twinseal/text.hpp>
 
+#include "console.hpp"
 #include "failure.hpp"
 #include "input.hpp"
 #include "options.hpp"
@@ -21,16 +21,6 @@
 namespace twinseal::cli {
 namespace {
 
-using FileStatus = struct stat;
-
-// Follows links. "-" stands for the descriptor `standard`.
-std::optional<FileStatus> status_of(const std::string& path, int standard) {
-  FileStatus status{};
-  const int result =
-      path == kStandardStream ? fstat(standard, &status) : stat(path.c_str(), &status);
-  return result == 0 ? std::optional(status) : std::nullopt;
-}
-
 // A key that is damaged, shares its file or was saved as UTF-16 can still be recovered.
 bool has_pem_key_line(SecretBytes contents) {
   contents.truncate(contents.size() - std::ranges::remove(contents.expose(), 0).size());
@@ -38,9 +28,7 @@ bool has_pem_key_line(SecretBytes contents) {
 }
 
 bool holds_key(const std::string& path) {
-  auto file = InputFile::open(path);
-  if (!file) return false;
-  SecretBytes contents = must(file->read_at_most(kMaxKeyFileSize + 1));
+  SecretBytes contents = must(must(InputFile::open(path)).read_at_most(kMaxKeyFileSize + 1));
   // An earlier output may have records that mention keys.
   const std::string_view text = trimmed(text_of(contents.expose()));
   if (text.starts_with('{') || looks_prepared(text)) return false;
@@ -62,8 +50,7 @@ void refuse_to_overwrite(const std::string& path, const FileStatus& target,
   const bool standard = path == kStandardStream;
   const std::string name = standard ? "standard output" : printable(path);
   for (const std::string& source : sources) {
-    const auto status = status_of(source, STDIN_FILENO);
-    if (status && status->st_dev == target.st_dev && status->st_ino == target.st_ino) {
+    if (is_same_file(status_of(source), target)) {
       throw Failure(fmt::format("{} would overwrite {}, which this command reads", name,
                                 source == kStandardStream ? "standard input" : printable(source)),
                     "write to another file");
@@ -105,24 +92,21 @@ void Output::append_json(std::string& text, std::string_view json) const {
 void Output::write(std::string_view text) {
   if (file_) {
     must(file_->write(bytes_of(text)));
-    return;
-  }
-  while (!text.empty()) {
-    const ssize_t count = ::write(STDOUT_FILENO, text.data(), text.size());
-    if (count >= 0) {
-      text.remove_prefix(static_cast<std::size_t>(count));
-    } else if (errno == EAGAIN) {
-      // Whoever shares the descriptor has made it non-blocking.
-      pollfd writable{.fd = STDOUT_FILENO, .events = POLLOUT};
-      poll(&writable, 1, -1);
-    } else if (errno != EINTR) {
-      throw system_failure("write to standard output");
-    }
+  } else if (!write_all(STDOUT_FILENO, text)) {
+    throw system_failure("write to standard output");
   }
 }
 
 void Output::commit() {
-  if (file_) must(file_->commit());
+  if (file_) {
+    must(file_->commit());
+    return;
+  }
+  // NFS reports a full disk only when a descriptor is closed.
+  const int copy = dup(STDOUT_FILENO);
+  if (copy < 0 || (close(copy) != 0 && errno != EINTR)) {
+    throw system_failure("write to standard output");
+  }
 }
 
 void Output::finish(std::string_view text) {

@@ -25,11 +25,11 @@ namespace fs = std::filesystem;
 // The files to read.
 class Archive {
  public:
-  explicit Archive(const AuditArchiveOptions& options) : receipts_(options.receipts) {
+  explicit Archive(const AuditArchiveOptions& options) {
+    for (const std::string& path : options.receipts) receipts_.push_back(status_of(path));
     if (std::ranges::count(options.domains, "file") > 0) extensions_.emplace_back(".sig");
     for (const std::string& input : options.inputs) {
-      std::error_code ignored;  // Opening it will say what is wrong.
-      if (input != kStandardStream && fs::is_directory(input, ignored)) {
+      if (is_folder(input)) {
         add_folder(input);
       } else {
         files_.push_back(input);
@@ -66,11 +66,12 @@ class Archive {
     }
     std::ranges::sort(entries);
     for (const fs::directory_entry& entry : entries) {
-      if (entry.is_directory(error) && !entry.is_symlink(error)) {
+      const auto status = status_of(entry.path());
+      if (status && S_ISDIR(status->st_mode) && !entry.is_symlink()) {
         add_folder(entry.path());
-      } else if (is_receipts(entry)) {
+      } else if (is_receipts(status)) {
         continue;
-      } else if (is_wanted(entry)) {
+      } else if (is_wanted(entry.path(), status)) {
         files_.push_back(entry.path());
       } else if (skipped_++ == 0) {
         first_skipped_ = entry.path();
@@ -79,23 +80,20 @@ class Archive {
   }
 
   // They are often kept in the folder that they vouch for.
-  [[nodiscard]] bool is_receipts(const fs::path& path) const {
-    return std::ranges::any_of(receipts_, [&](const std::string& receipts) {
-      std::error_code absent;
-      return fs::equivalent(path, receipts, absent);
-    });
+  [[nodiscard]] bool is_receipts(const std::optional<FileStatus>& status) const {
+    return std::ranges::any_of(
+        receipts_, [&](const auto& receipts) { return is_same_file(status, receipts); });
   }
 
-  // One that cannot be examined is wanted, so that it fails the audit and is not passed over.
-  [[nodiscard]] bool is_wanted(const fs::directory_entry& entry) const {
-    std::error_code error;
-    return (entry.is_regular_file(error) || error) &&
-           std::ranges::any_of(extensions_, [&](const char* extension) {
-             return has_extension(entry.path(), extension);
-           });
+  // A link that leads nowhere is wanted, so that it fails the audit and is not passed over.
+  [[nodiscard]] bool is_wanted(const fs::path& path,
+                               const std::optional<FileStatus>& status) const {
+    return (!status || S_ISREG(status->st_mode)) &&
+           std::ranges::any_of(
+               extensions_, [&](const char* extension) { return has_extension(path, extension); });
   }
 
-  std::vector<std::string> receipts_;
+  std::vector<std::optional<FileStatus>> receipts_;
   std::vector<const char*> extensions_ = {".json", ".jsonl", ".ndjson"};
   std::vector<std::string> files_;
   std::uint64_t skipped_ = 0;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
+#include <sys/stat.h>
 
+#include <cerrno>
 #include <csignal>
 #include <filesystem>
 
@@ -17,11 +19,12 @@ namespace {
 
 // Committing checks this again, atomically. Checking early spares the user typing a passphrase.
 void expect_absent(const std::string& path) {
-  std::error_code unknown;
-  if (std::filesystem::exists(std::filesystem::symlink_status(path, unknown))) {
+  struct stat status = {};
+  if (lstat(path.c_str(), &status) == 0) {
     throw Failure(printable(path) + " exists, and keys are never overwritten",
                   "choose another name with -o");
   }
+  if (errno != ENOENT) throw system_failure("write " + printable(path));
 }
 
 // Leaves both files or neither. Signals stay blocked from here until the command ends.

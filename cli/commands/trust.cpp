@@ -152,7 +152,11 @@ ExitStatus run(const RemoveOptions& options) {
     throw store_failure(removed.error());
   }
   print_note(fmt::format("removed \"{}\" from the trust store", printable(options.origin)));
-  if (stored) warn_of_forgotten(*stored);
+  if (stored) {
+    warn_of_forgotten(*stored);
+  } else {
+    print_warning("what it had revoked is unknown: " + stored.error().message);
+  }
   return ExitStatus::success;
 }
 

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <optional>
 
 #include <twinseal/file_signature.hpp>
@@ -28,7 +27,7 @@ std::string signature_path(const VerifyFileOptions& options) {
   if (options.input != kStandardStream) {
     if (options.signature) return *options.signature;
     std::string path = options.input + ".sig";
-    if (options.input.ends_with(".sig") && !std::filesystem::exists(path)) {
+    if (options.input.ends_with(".sig") && !status_of(path)) {
       throw Failure("there is no " + printable(path),
                     "name the file that was signed, not its signature");
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 /// `text` without a byte-order mark before it, or spaces, tabs and line breaks around it.
 [[nodiscard]] std::string_view trimmed(std::string_view text) noexcept;
+
+/// How many bytes of what `trimmed` removes may surround an item of the greatest size, in a file.
+inline constexpr std::size_t kPaddingAllowance = 1024;
 
 /// A hash as a person pastes it: 64 hex digits in either case. Fails with `invalid_argument`.
 [[nodiscard]] Result<std::array<std::uint8_t, 32>> parse_typed_hash(std::string_view text);

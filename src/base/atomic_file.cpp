@@ -30,11 +30,6 @@ std::string fresh_hidden_name(const fs::path& target) {
   return fmt::format("{}{}.tmp", draft_prefix(target), to_hex(random));
 }
 
-// Pipes, terminals and some file systems have nothing to flush.
-bool flush(const Descriptor& descriptor) {
-  return ::fsync(descriptor.get()) == 0 || errno == EINVAL || errno == EROFS;
-}
-
 // A file on its way to a name in a folder. Its functions return false and set errno, as the system
 // calls that they are made of do.
 class Draft {
@@ -49,17 +44,16 @@ class Draft {
   [[nodiscard]] Descriptor open(const fs::path& target, mode_t mode) {
     target_ = target.filename();
     // A folder that may be written but not listed can be used, though not flushed.
-    folder_ = Descriptor(::open(folder_of(target).c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    folder_ = open_at(AT_FDCWD, folder_of(target).c_str(), O_PATH | O_DIRECTORY);
     if (!folder_) return {};
 
-    Descriptor unnamed(::openat(folder_.get(), ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+    Descriptor unnamed = open_at(folder_.get(), ".", O_TMPFILE | O_WRONLY, mode);
     unnamed_path_ = fmt::format("/proc/self/fd/{}", unnamed.get());
     if (unnamed && ::access(unnamed_path_.c_str(), F_OK) == 0) return unnamed;
 
     // Not every file system has unnamed files, and only /proc can give one a name.
     std::string name = fresh_hidden_name(target_);
-    Descriptor named(
-        ::openat(folder_.get(), name.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+    Descriptor named = open_at(folder_.get(), name.c_str(), O_CREAT | O_EXCL | O_WRONLY, mode);
     if (named) hidden_name_ = std::move(name);
     return named;
   }
@@ -87,9 +81,12 @@ class Draft {
   }
 
   [[nodiscard]] bool flush_folder() const {
-    const Descriptor readable(::openat(folder_.get(), ".", O_RDONLY | O_CLOEXEC));
-    return readable ? flush(readable) : errno == EACCES;
+    const Descriptor readable = open_at(folder_.get(), ".", O_RDONLY);
+    return readable ? flush_to_disk(readable) : errno == EACCES;
   }
+
+  // Undoes a `publish` that replaced nothing.
+  void withdraw() const { ::unlinkat(folder_.get(), target_.c_str(), 0); }
 
  private:
   [[nodiscard]] bool link_unnamed(const std::string& name) const {
@@ -147,16 +144,17 @@ Result<AtomicFile> AtomicFile::create(const fs::path& path, const AtomicFileOpti
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (!exists && (errno != ENOENT || !path.has_filename())) return failure(errno);
 
-  const fs::path target = options.replace ? follow_links(path) : path;
-  if (const std::optional<int> number = descriptor_named_by(target)) {
+  const auto target = options.replace ? follow_links(path) : LinkTarget{.path = path};
+  if (!target) return pass_on(target);
+  if (const std::optional<int> number = target->descriptor) {
     impl->file = Descriptor(::fcntl(*number, F_DUPFD_CLOEXEC, 0));
   } else if (exists && !S_ISREG(old.st_mode)) {
-    impl->file = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
+    impl->file = open_at(AT_FDCWD, path.c_str(), O_WRONLY | O_NOCTTY);
   } else {
     // A rename would get around the owner's having made the file read-only.
     if (exists && ::faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) != 0) return failure(errno);
     const mode_t mode = options.secret || exists ? kOwnerOnly : kEveryone;
-    impl->file = impl->draft.emplace().open(target, mode);
+    impl->file = impl->draft.emplace().open(target->path, mode);
     if (impl->file && exists && !inherit_access(impl->file, old, options.secret)) {
       return failure(errno);
     }
@@ -180,11 +178,13 @@ Result<void> AtomicFile::write(ByteView bytes) {
 Result<void> AtomicFile::commit() {
   if (!impl_->state) return impl_->state;
   std::optional<Draft>& draft = impl_->draft;
-  if (!flush(impl_->file) || (draft && !draft->publish(impl_->replace))) {
+  if (!flush_to_disk(impl_->file) || (draft && !draft->publish(impl_->replace))) {
     impl_->state =
         errno == EEXIST ? already_exists(impl_->name) : io_failure("write", impl_->name, errno);
   } else if (draft && !draft->flush_folder()) {
     impl_->state = io_failure("flush the folder of", impl_->name, errno);
+    // It would stand in the way of a second try.
+    if (!impl_->replace) draft->withdraw();
   }
   if (!impl_->state) return impl_->state;
 

@@ -1,6 +1,7 @@
 // File descriptors, and the errors of the calls that take them.
 #pragma once
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -40,6 +41,26 @@ class Descriptor {
  private:
   int number_ = -1;
 };
+
+// The result of a system call, which is made again for as long as a signal interrupts it.
+template <class Call>
+[[nodiscard]] auto uninterrupted(const Call& call) {
+  while (true) {
+    const auto result = call();
+    if (result >= 0 || errno != EINTR) return result;
+  }
+}
+
+// As `openat`, and closed on exec.
+[[nodiscard]] inline Descriptor open_at(int folder, const char* path, int flags, mode_t mode = 0) {
+  return Descriptor(uninterrupted([&] { return ::openat(folder, path, flags | O_CLOEXEC, mode); }));
+}
+
+// As `fsync`. Pipes, terminals and some file systems have nothing to flush.
+[[nodiscard]] inline bool flush_to_disk(const Descriptor& file) {
+  return uninterrupted([&] { return ::fsync(file.get()); }) == 0 || errno == EINVAL ||
+         errno == EROFS;
+}
 
 // Whether a read or write that just failed is worth repeating. An inherited descriptor may be
 // non-blocking, so this waits for `event` where the call would have.

@@ -44,10 +44,11 @@ class FileLock::Impl {
 
   static Result<FileLock> acquire(const std::filesystem::path& path, int operation) {
     auto impl = std::make_unique<Impl>();
-    const std::filesystem::path target = follow_links(path);
-    const int error = impl->lock(target, operation);
+    const auto target = follow_links(path);
+    if (!target) return pass_on(target);
+    const int error = impl->lock(target->path, operation);
     if (error == 0) {
-      remove_drafts(target);
+      remove_drafts(target->path);
       return FileLock(std::move(impl));
     }
     const std::string name = printable(path.native());
@@ -58,17 +59,13 @@ class FileLock::Impl {
  private:
   // Zero, or the number of the error.
   int lock(const std::filesystem::path& target, int operation) {
-    folder_ = Descriptor(::open(folder_of(target).c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    folder_ = open_at(AT_FDCWD, folder_of(target).c_str(), O_PATH | O_DIRECTORY);
     if (!folder_) return errno;
     sibling_ = fmt::format(".{}.twinseal-lock", target.filename().native());
     while (!held_) {
-      Descriptor file(::openat(folder_.get(), sibling_.c_str(),
-                               O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, kEveryone));
-      if (!file) return errno;
-      if (::flock(file.get(), operation) != 0) {
-        if (errno == EINTR) continue;
-        return errno;
-      }
+      Descriptor file =
+          open_at(folder_.get(), sibling_.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW, kEveryone);
+      if (!file || uninterrupted([&] { return ::flock(file.get(), operation); }) != 0) return errno;
       // A holder removes the sibling as it leaves, and a lock on a removed one excludes nobody.
       struct stat locked = {};
       struct stat named = {};

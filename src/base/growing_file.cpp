@@ -33,17 +33,18 @@ struct GrowingFile::Impl {
     if (size > offset)
       return find(bytes.first(std::min<std::uint64_t>(bytes.size(), size - offset)));
 
-    const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) return io_failure("write", name, errno);
-    const auto written = static_cast<std::size_t>(std::max<ssize_t>(count, 0));
-    added += written;
-    return written;
+    const ssize_t count =
+        uninterrupted([&] { return ::write(file.get(), bytes.data(), bytes.size()); });
+    if (count < 0) return io_failure("write", name, errno);
+    added += static_cast<std::size_t>(count);
+    return static_cast<std::size_t>(count);
   }
 
   [[nodiscard]] Result<std::size_t> find(ByteView bytes) const {
     std::string found(bytes.size(), '\0');
-    const ssize_t count =
-        ::pread(file.get(), found.data(), found.size(), static_cast<off_t>(offset));
+    const ssize_t count = uninterrupted([&] {
+      return ::pread(file.get(), found.data(), found.size(), static_cast<off_t>(offset));
+    });
     if (count < 0) return io_failure("read", name, errno);
     found.resize(static_cast<std::size_t>(count));
     if (!found.empty() && text_of(bytes).starts_with(found)) return found.size();
@@ -60,7 +61,7 @@ GrowingFile::~GrowingFile() = default;
 
 Result<GrowingFile> GrowingFile::open(const std::filesystem::path& path, std::uint64_t offset) {
   std::string name = printable(path.native());
-  Descriptor file(::open(path.c_str(), O_RDWR | O_APPEND | O_CLOEXEC | O_NOCTTY));
+  Descriptor file = open_at(AT_FDCWD, path.c_str(), O_RDWR | O_APPEND | O_NOCTTY);
   if (!file) return io_failure("write", name, errno);
   return GrowingFile(std::make_unique<Impl>(
       Impl{.name = std::move(name), .file = std::move(file), .start = offset, .offset = offset}));
@@ -77,17 +78,15 @@ Result<void> GrowingFile::write(ByteView bytes) {
 }
 
 Result<void> GrowingFile::flush() {
-  // EINVAL: the file system has nothing to flush.
-  if (::fsync(impl_->file.get()) != 0 && errno != EINVAL) {
-    return io_failure("write", impl_->name, errno);
-  }
+  if (!flush_to_disk(impl_->file)) return io_failure("write", impl_->name, errno);
   impl_->added = 0;
   return {};
 }
 
 Result<void> GrowingFile::take_back() {
   if (impl_->added == 0) return {};
-  if (::ftruncate(impl_->file.get(), static_cast<off_t>(impl_->offset - impl_->added)) != 0) {
+  const auto size = static_cast<off_t>(impl_->offset - impl_->added);
+  if (uninterrupted([&] { return ::ftruncate(impl_->file.get(), size); }) != 0) {
     return io_failure("take back what was written to", impl_->name, errno);
   }
   impl_->offset -= std::exchange(impl_->added, 0);

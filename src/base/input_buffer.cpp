@@ -21,7 +21,14 @@ Result<void> InputBuffer::fill() {
   return {};
 }
 
-std::optional<Line> LineSplitter::next(InputBuffer& input) {
+Result<void> InputBuffer::fill_to(std::size_t size) {
+  while (unread_.size() < size && !ended_) {
+    if (auto filled = fill(); !filled) return filled;
+  }
+  return {};
+}
+
+std::optional<InputLine> LineSplitter::next(InputBuffer& input) {
   while (!input.unread().empty()) {
     const std::string_view unread = text_of(input.unread());
     const std::string_view text = unread.substr(0, unread.find('\n', scanned_));
@@ -34,7 +41,7 @@ std::optional<Line> LineSplitter::next(InputBuffer& input) {
     scanned_ = 0;
     input.consume(text.size() + (has_break ? 1 : 0));
     if (std::exchange(dropping_, !has_break)) continue;
-    return Line{++number_, too_long ? std::string_view() : text, too_long, has_break};
+    return InputLine{++number_, too_long ? std::string_view() : text, too_long, has_break};
   }
   return std::nullopt;
 }

@@ -1,6 +1,7 @@
 // A window on a stream, or on bytes in memory, and the lines in it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <twinseal/bytes.hpp>
 #include <twinseal/files.hpp>
 #include <twinseal/result.hpp>
+#include <twinseal/text.hpp>
 
 namespace twinseal {
 
@@ -35,6 +37,9 @@ class InputBuffer {
   // Reads once, which waits for at least a byte or the end.
   [[nodiscard]] Result<void> fill();
 
+  // Reads until `unread` has so many bytes, or the input has ended.
+  [[nodiscard]] Result<void> fill_to(std::size_t size);
+
  private:
   InputFile* file_ = nullptr;
   Bytes storage_;
@@ -43,7 +48,12 @@ class InputBuffer {
   bool ended_ = false;
 };
 
-struct Line {
+// The longest line that may hold an item of `max_size`, with white space around it.
+[[nodiscard]] constexpr std::size_t with_padding(std::size_t max_size) {
+  return std::min(max_size, SIZE_MAX - kPaddingAllowance) + kPaddingAllowance;
+}
+
+struct InputLine {
   std::uint64_t number;   // From 1.
   std::string_view text;  // Without its LF, and empty if the line is too long.
   bool too_long = false;
@@ -56,7 +66,7 @@ class LineSplitter {
 
   // Consumes the next line. Gives nothing if that needs a `fill`, or there is none left. A line
   // that is too long is reported as soon as that is known, and the rest of it is dropped.
-  [[nodiscard]] std::optional<Line> next(InputBuffer& input);
+  [[nodiscard]] std::optional<InputLine> next(InputBuffer& input);
 
  private:
   std::size_t max_size_;

@@ -28,7 +28,7 @@ InputFile::~InputFile() = default;
 
 Result<InputFile> InputFile::open(const std::filesystem::path& path) {
   std::string name = printable(path.native());
-  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
+  Descriptor file = open_at(AT_FDCWD, path.c_str(), O_RDONLY | O_NOCTTY);
   struct stat status = {};
   if (!file || ::fstat(file.get(), &status) != 0) return io_failure("open", name, errno);
   if (S_ISDIR(status.st_mode)) return io_failure("read", name, EISDIR);

@@ -8,6 +8,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/fail.hpp"
+#include "base/input_buffer.hpp"
 
 namespace twinseal::claim {
 
@@ -18,9 +19,9 @@ Result<std::optional<BackwardLines::Line>> BackwardLines::previous() {
     const std::size_t feed = unread.rfind('\n');
     const bool found = feed != std::string_view::npos;
     const std::size_t begin = found ? feed + 1 : 0;
-    if (unread.size() - begin > max_line_size_) {
-      return fail(Reason::limit_exceeded, "{} has a line that is longer than the size limit",
-                  file_.name());
+    if (unread.size() - begin > with_padding(max_line_size_)) {
+      return fail(Reason::limit_exceeded, "{} has a line that passes the size limit of {} bytes",
+                  file_.name(), max_line_size_);
     }
     if (found || start_ == 0) {
       unread_ = found ? feed : 0;
@@ -37,9 +38,10 @@ Result<void> BackwardLines::read_earlier() {
   const std::size_t wanted = std::min<std::uint64_t>(start_, std::max(kLeastRead, unread_));
   std::string earlier(wanted, '\0');
   for (std::size_t filled = 0; filled < wanted;) {
-    const ssize_t count = ::pread(file_.descriptor(), &earlier[filled], wanted - filled,
-                                  static_cast<off_t>(start_ - wanted + filled));
-    if (count < 0 && errno == EINTR) continue;
+    const ssize_t count = uninterrupted([&] {
+      return ::pread(file_.descriptor(), &earlier[filled], wanted - filled,
+                     static_cast<off_t>(start_ - wanted + filled));
+    });
     if (count < 0) return io_failure("read", file_.name(), errno);
     if (count == 0) return fail(Reason::io_error, "{} shrank while it was read", file_.name());
     filled += static_cast<std::size_t>(count);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <csignal>
 #include <utility>
 
@@ -13,14 +12,12 @@
 #include <twinseal/text.hpp>
 
 #include "base/fail.hpp"
+#include "base/paths.hpp"
 #include "claim/backward_lines.hpp"
 #include "claim/format.hpp"
 
 namespace twinseal {
 namespace {
-
-// Room for white space around a claim of the greatest size.
-constexpr std::size_t kPadding = 1024;
 
 // A fatal signal would otherwise end a long write between two pages.
 class SignalsHeld {
@@ -70,10 +67,13 @@ struct ClaimFile::Impl {
   std::optional<ClaimHash> head;
 
   Result<void> find_head() {
+    const auto status = status_of(path);
+    if (!status) return pass_on(status);
+    if (!*status) return {};
+    size = (*status)->st_size;
     const auto file = InputFile::open(path);
     if (!file) return pass_on(file);
-    size = file->size();
-    claim::BackwardLines lines(*file, size.value_or(0), policy.max_size + kPadding);
+    claim::BackwardLines lines(*file, *size, policy.max_size);
     for (bool last = true; !head; last = false) {
       const auto line = lines.previous();
       if (!line) return pass_on(line);
@@ -145,8 +145,9 @@ ClaimFile::~ClaimFile() = default;
 Result<ClaimFile> ClaimFile::open(const std::filesystem::path& path, const PublicKey& signer,
                                   std::size_t max_size) {
   std::string name = printable(path.native());
-  struct stat status = {};
-  if (::stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+  const auto status = status_of(path);
+  if (!status) return pass_on(status);
+  if (*status && !S_ISREG((*status)->st_mode)) {
     return fail(Reason::io_error, "{} cannot hold a chain, since it is not a regular file", name);
   }
   auto lock = FileLock::acquire(path);
@@ -156,10 +157,7 @@ Result<ClaimFile> ClaimFile::open(const std::filesystem::path& path, const Publi
                                           .name = std::move(name),
                                           .signer = signer,
                                           .policy = {.max_size = max_size}});
-  // Only a file that is surely absent begins a new chain.
-  if (::stat(path.c_str(), &status) == 0 || errno != ENOENT) {
-    if (const auto found = impl->find_head(); !found) return pass_on(found);
-  }
+  if (const auto found = impl->find_head(); !found) return pass_on(found);
   return ClaimFile(std::move(impl));
 }
 

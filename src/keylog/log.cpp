@@ -39,53 +39,80 @@ std::unexpected<Error> too_large(std::size_t limit) {
   return fail(Reason::limit_exceeded, "the key log is larger than the limit of {} bytes", limit);
 }
 
-// Every limit is applied here, before any line is parsed.
-Result<void> split(const std::shared_ptr<const std::string>& storage, KeyLog::Impl& log) {
-  const KeyLogOptions& limits = log.options;
-  std::map<std::string_view, std::size_t> places;
-  std::size_t counted = 0;
-  std::string_view rest = *storage;
-  for (std::uint64_t number = 1; !rest.empty(); ++number) {
-    const std::string_view padded = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(rest.size(), padded.size() + 1));
+// Gathers a log's lines. Every limit is applied before any line is parsed.
+class LogBuilder {
+ public:
+  LogBuilder(const KeyLogOptions& options, const KeyLog* known) : log_{.options = options} {
+    if (known == nullptr) return;
+    for (const Line& line : known->impl().lines) known_.emplace(line.text, &line);
+  }
+
+  Result<void> add(const InputLine& padded) {
+    const KeyLogOptions& limits = log_.options;
     // Logs that were joined end to end may each bring a byte-order mark. One that does not come
     // first keeps what is before it, or the JSON reader would pass over it too.
-    std::string_view text = trimmed(padded);
-    if (text.starts_with(kByteOrderMark)) text = padded;
-    if (text.empty()) continue;
-    if (text.size() > limits.max_revision_size) {
+    std::string_view text = trimmed(padded.text);
+    if (text.starts_with(kByteOrderMark)) text = padded.text;
+    if (padded.too_long || text.size() > limits.max_revision_size) {
       return fail(Reason::limit_exceeded, "line {} is longer than a revision's limit of {} bytes",
-                  number, limits.max_revision_size);
+                  padded.number, limits.max_revision_size);
     }
-    const auto [place, fresh] = places.emplace(text, log.lines.size());
+    if (text.empty()) return {};
+    const auto place = places_.find(text);
+    const bool fresh = place == places_.end();
     // Short repeats count too, or a log could have a hundred million of them.
-    if ((fresh || text.size() < kShortestRevision) && ++counted > limits.max_revisions) {
+    if ((fresh || text.size() < kShortestRevision) && ++counted_ > limits.max_revisions) {
       return fail(Reason::limit_exceeded, "the key log has more than the limit of {} revisions",
                   limits.max_revisions);
     }
-    if (fresh) log.lines.push_back({.number = number, .text = text, .storage = storage});
-    log.order.push_back({.number = number, .line = place->second});
+    log_.order.push_back(
+        {.number = padded.number, .line = fresh ? keep(padded.number, text) : place->second});
+    return {};
   }
-  return {};
-}
 
-Result<void> judge_alone(KeyLog::Impl& log) {
-  std::vector<std::string_view> texts(log.lines.size());
-  std::ranges::transform(log.lines, texts.begin(), &Line::text);
-  const Policy policy = {.verifier = log.options.verifier};
-  const RevisionRules rules = {.max_size = log.options.max_revision_size};
-  auto outcomes = signed_item::BatchCheck(kFamily, policy, rules).run(texts);
-  for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    if (outcomes[i]) {
-      log.lines[i].revision = std::move(*outcomes[i]);
-    } else if (outcomes[i].error().verdict == Verdict::refused) {
-      log.lines[i].revision = std::unexpected<Error>(std::move(outcomes[i].error()));
-    } else {
-      return std::unexpected<Error>(std::move(outcomes[i].error()));
+  // Judges each line alone.
+  Result<KeyLog::Impl> finish() && {
+    std::vector<std::string_view> texts(unjudged_.size());
+    std::ranges::transform(unjudged_, texts.begin(),
+                           [this](std::size_t place) { return log_.lines[place].text; });
+    const Policy policy = {.verifier = log_.options.verifier};
+    const RevisionRules rules = {.max_size = log_.options.max_revision_size};
+    auto outcomes = signed_item::BatchCheck(kFamily, policy, rules).run(texts);
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      Line& line = log_.lines[unjudged_[i]];
+      if (outcomes[i]) {
+        line.revision = std::move(*outcomes[i]);
+      } else if (outcomes[i].error().verdict == Verdict::refused) {
+        line.revision = std::unexpected<Error>(std::move(outcomes[i].error()));
+      } else {
+        return std::unexpected<Error>(std::move(outcomes[i].error()));
+      }
     }
+    return std::move(log_);
   }
-  return {};
-}
+
+ private:
+  // Returns the new line's place.
+  std::size_t keep(std::uint64_t number, std::string_view text) {
+    const std::size_t place = log_.lines.size();
+    if (const auto known = known_.find(text); known != known_.end()) {
+      log_.lines.push_back(*known->second);
+    } else {
+      const auto storage = std::make_shared<const std::string>(text);
+      log_.lines.push_back({.text = *storage, .storage = storage});
+      unjudged_.push_back(place);
+    }
+    log_.lines.back().number = number;
+    places_.emplace(log_.lines.back().text, place);
+    return place;
+  }
+
+  KeyLog::Impl log_;
+  std::map<std::string_view, const Line*> known_;
+  std::map<std::string_view, std::size_t> places_;
+  std::vector<std::size_t> unjudged_;
+  std::size_t counted_ = 0;
+};
 
 Result<SharedRevision> judge_after(const Revision& parent, const Line& line, std::size_t max_size) {
   if (line.revision) {
@@ -108,24 +135,42 @@ std::size_t size_of(std::span<const Line* const> lines) {
   return size;
 }
 
-Result<std::string> read_text(InputFile& file, std::size_t limit) {
-  if (file.size() > limit) return too_large(limit);
-  std::string text;
-  text.reserve(file.size().value_or(0));
-  Bytes piece(std::size_t{64} << 10);
-  while (true) {
-    const auto count = file.read(piece);
-    if (!count) return pass_on(count);
-    if (*count == 0) return text;
-    if (*count > limit - text.size()) return too_large(limit);
-    text += text_of(piece).substr(0, *count);
+Result<KeyLog> read_log(InputBuffer& input, const KeyLogOptions& options, const KeyLog* known) {
+  constexpr std::size_t kLongestMark = 4;
+  if (auto filled = input.fill_to(kLongestMark); !filled) return pass_on(filled);
+  if (const auto utf8 = skip_byte_order_mark(text_of(input.unread())); !utf8) {
+    return fail(Reason::key_log_malformed, "{}", utf8.error().message);
   }
+  const std::uint64_t start = input.consumed();
+  LineSplitter lines(with_padding(options.max_revision_size));
+  LogBuilder builder(options, known);
+  while (true) {
+    if (input.consumed() - start + input.unread().size() > options.max_size) {
+      return too_large(options.max_size);
+    }
+    while (const auto line = lines.next(input)) {
+      if (auto added = builder.add(*line); !added) return pass_on(added);
+    }
+    if (input.ended()) break;
+    if (auto filled = input.fill(); !filled) return pass_on(filled);
+  }
+  auto log = std::move(builder).finish();
+  if (!log) return pass_on(log);
+  return std::move(*log).share();
 }
 
-Result<void> write_text(const std::filesystem::path& path, std::string_view text) {
+Result<void> write_log(const std::filesystem::path& path, const KeyLog& log, std::string opening) {
+  constexpr std::size_t kPieceSize = std::size_t{1} << 20;
   auto file = AtomicFile::create(path);
   if (!file) return pass_on(file);
-  if (auto written = file->write(bytes_of(text)); !written) return written;
+  std::string piece = std::move(opening);
+  for (const auto& occurrence : log.impl().order) {
+    piece.append(log.impl().lines[occurrence.line].text) += '\n';
+    if (piece.size() < kPieceSize) continue;
+    if (auto written = file->write(bytes_of(piece)); !written) return written;
+    piece.clear();
+  }
+  if (auto written = file->write(bytes_of(piece)); !written) return written;
   return file->commit();
 }
 
@@ -141,22 +186,16 @@ KeyLog KeyLog::Impl::of(std::span<const key_log::Line* const> lines, const KeyLo
   return KeyLog(std::move(log));
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a moved text is freed on return.
 Result<KeyLog> KeyLog::parse(std::string text, const KeyLogOptions& options) {
-  if (text.size() > options.max_size) return key_log::too_large(options.max_size);
-  if (const auto utf8 = skip_byte_order_mark(text); !utf8) {
-    return fail(Reason::key_log_malformed, "{}", utf8.error().message);
-  }
-  auto log = std::make_shared<Impl>(Impl{.options = options});
-  auto read = key_log::split(std::make_shared<const std::string>(std::move(text)), *log);
-  if (read) read = key_log::judge_alone(*log);
-  if (!read) return pass_on(read);
-  return KeyLog(std::move(log));
+  InputBuffer input(bytes_of(text));
+  return key_log::read_log(input, options);
 }
 
 Result<KeyLog> KeyLog::read(InputFile& file, const KeyLogOptions& options) {
-  auto text = key_log::read_text(file, options.max_size);
-  if (!text) return pass_on(text);
-  return parse(std::move(*text), options);
+  if (file.size() > options.max_size) return key_log::too_large(options.max_size);
+  InputBuffer input(file);
+  return key_log::read_log(input, options);
 }
 
 std::vector<LineVerdict> KeyLog::check_in_order() const {

@@ -7,9 +7,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <twinseal/key_log.hpp>
+
+#include "base/input_buffer.hpp"
 
 namespace twinseal {
 namespace key_log {
@@ -17,7 +20,7 @@ namespace key_log {
 struct Line {
   // Where it first appears, from 1.
   std::uint64_t number = 0;
-  // As it was written, without white space around it. It points into `storage`.
+  // As it was written, without white space around it. It is all of `storage`.
   std::string_view text;
   std::shared_ptr<const std::string> storage;
   Result<SharedRevision> revision;
@@ -26,11 +29,13 @@ struct Line {
 // What a file of these lines takes.
 [[nodiscard]] std::size_t size_of(std::span<const Line* const> lines);
 
-// The whole of `file`, or `limit_exceeded` as soon as it passes `limit`.
-[[nodiscard]] Result<std::string> read_text(InputFile& file, std::size_t limit);
+// Reads the rest of `input`. A line that `known` has too shares its memory and its verdict.
+[[nodiscard]] Result<KeyLog> read_log(InputBuffer& input, const KeyLogOptions& options,
+                                      const KeyLog* known = nullptr);
 
-// Replaces the file at `path`, or makes it.
-[[nodiscard]] Result<void> write_text(const std::filesystem::path& path, std::string_view text);
+// Replaces the file at `path`, or makes it, with `opening` and then the log's text.
+[[nodiscard]] Result<void> write_log(const std::filesystem::path& path, const KeyLog& log,
+                                     std::string opening = {});
 
 }  // namespace key_log
 
@@ -49,6 +54,8 @@ struct KeyLog::Impl {
   // The log of these lines, which differ from each other.
   [[nodiscard]] static KeyLog of(std::span<const key_log::Line* const> lines,
                                  const KeyLogOptions& options);
+
+  [[nodiscard]] KeyLog share() && { return KeyLog(std::make_shared<Impl>(std::move(*this))); }
 };
 
 }  // namespace twinseal

@@ -1,7 +1,6 @@
 // A publisher's log on disk.
 #include <algorithm>
 #include <set>
-#include <system_error>
 #include <utility>
 
 #include <twinseal/text.hpp>
@@ -17,10 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 
 Result<KeyLog> read_or_empty(const fs::path& path, const KeyLogOptions& options) {
-  std::error_code unknown;
-  if (fs::status(path, unknown).type() == fs::file_type::not_found) {
-    return KeyLog::Impl::of({}, options);
-  }
+  const auto status = status_of(path);
+  if (!status) return pass_on(status);
+  if (!*status) return KeyLog::Impl::of({}, options);
   auto file = InputFile::open(path);
   if (!file) return pass_on(file);
   return KeyLog::read(*file, options);
@@ -36,10 +34,11 @@ bool leaves_out_some(const KeyLog& before, const KeyLog& after) {
 }  // namespace
 
 Result<KeyLogFile> KeyLogFile::open(const fs::path& path, const KeyLogOptions& options) {
-  std::error_code unknown;
-  const fs::file_status status = fs::status(path, unknown);
-  if ((fs::exists(status) && !fs::is_regular_file(status)) ||
-      descriptor_named_by(follow_links(path))) {
+  const auto status = status_of(path);
+  if (!status) return pass_on(status);
+  const auto target = follow_links(path);
+  if (!target) return pass_on(target);
+  if ((*status && !S_ISREG((*status)->st_mode)) || target->descriptor) {
     return fail(Reason::io_error, "{} is not a regular file, so it cannot be replaced whole",
                 printable(path.native()));
   }
@@ -58,11 +57,11 @@ Result<Appended> KeyLogFile::append(std::string_view line, const std::optional<R
   if (leaves_out_some(log_, *longer)) {
     appended.saved =
         fmt::format("{}.before-{}", path_.native(), key_log::label(appended.head->hash));
-    if (auto saved = key_log::write_text(*appended.saved, log_.text()); !saved) {
+    if (auto saved = key_log::write_log(*appended.saved, log_); !saved) {
       return pass_on(saved);
     }
   }
-  if (auto written = key_log::write_text(path_, longer->text()); !written) {
+  if (auto written = key_log::write_log(path_, *longer); !written) {
     // The new log may be in place all the same, if only the flush of its folder failed.
     auto actual = read_or_empty(path_, log_.impl().options);
     log_ = std::move(actual ? *actual : *longer);

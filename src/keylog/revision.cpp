@@ -1,10 +1,10 @@
 #include "keylog/revision.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <span>
 #include <utility>
 
+#include "base/decimal.hpp"
 #include "base/fail.hpp"
 #include "base/hex.hpp"
 #include "hash/blake3.hpp"
@@ -112,9 +112,9 @@ Result<void> read_place(const json::Object& object, Revision& revision) {
   revision.origin = signed_item::text_member(object, "origin").value_or("");
   if (revision.origin.empty()) return needs("origin", "a string that is not empty");
 
-  const std::string_view seq = object.value_of("seq");
-  const auto [end, error] = std::from_chars(seq.begin(), seq.end(), revision.seq);
-  if (error != std::errc{} || end != seq.end()) return needs("seq", "a whole number from 0");
+  const auto seq = whole_number(object.value_of("seq"));
+  if (!seq) return needs("seq", "a whole number from 0");
+  revision.seq = *seq;
 
   if (revision.seq > 0) {
     return read_hex_member(object, "parent", revision.parent.emplace(), kMalformed);

@@ -1,7 +1,6 @@
 #include "keylog/store_file.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include <twinseal/text.hpp>
@@ -71,14 +70,15 @@ std::unexpected<Error> damaged(const std::filesystem::path& path, std::string_vi
               printable(path.native()), how);
 }
 
-Result<StoreFile> read_store_file(const std::filesystem::path& path, const KeyLogOptions& options) {
+Result<StoreFile> read_store_file(const std::filesystem::path& path, const KeyLogOptions& options,
+                                  const KeyLog* known) {
   auto file = InputFile::open(path);
   if (!file) return pass_on(file);
-  constexpr std::size_t kLargest = std::numeric_limits<std::size_t>::max() - kLongestState;
-  auto text = read_text(*file, std::min(options.max_size, kLargest) + kLongestState);
-  if (!text) return pass_on(text);
+  InputBuffer input(*file);
+  if (auto filled = input.fill_to(kLongestState + 1); !filled) return pass_on(filled);
+  const auto opening = LineSplitter(kLongestState).next(input);
 
-  const std::string first = text->substr(0, std::min(text->find('\n'), kLongestState));
+  const std::string first(opening ? opening->text : "");
   const auto object = json::Object::parse(first, kLongestState, Reason::malformed);
   if (!object || object->value_of("kind") != kKind) {
     return damaged(path, "its first line is not the state of an origin");
@@ -90,8 +90,7 @@ Result<StoreFile> read_store_file(const std::filesystem::path& path, const KeyLo
                 file->name(), kVersion);
   }
 
-  text->erase(0, first.size() + 1);
-  auto log = KeyLog::parse(std::move(*text), options);
+  auto log = read_log(input, options, known);
   if (!log) return pass_on(log);
   for (const Line& line : log->impl().lines) {
     if (!line.revision) {
@@ -106,8 +105,14 @@ Result<StoreFile> read_store_file(const std::filesystem::path& path, const KeyLo
   return StoreFile{.state = std::move(state), .log = std::move(*log)};
 }
 
-std::string to_text(const StoreFile& file) {
-  return state_line(file.state, file.log.impl().lines.size()) + '\n' + file.log.text();
+Result<void> write_store_file(const std::filesystem::path& path, const StoreFile& file) {
+  return write_log(path, file.log, state_line(file.state, file.log.impl().lines.size()) + '\n');
+}
+
+bool operator==(const StoreFile& one, const StoreFile& other) {
+  return state_line(one.state, 0) == state_line(other.state, 0) &&
+         std::ranges::equal(one.log.impl().lines, other.log.impl().lines, {}, &Line::text,
+                            &Line::text);
 }
 
 }  // namespace twinseal::key_log

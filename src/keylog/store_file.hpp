@@ -40,10 +40,15 @@ struct StoreFile {
 [[nodiscard]] std::unexpected<Error> damaged(const std::filesystem::path& path,
                                              std::string_view how);
 
-// Checks the file's form and each revision alone.
+// Checks the file's form and each revision alone, but for those that `known` has.
 [[nodiscard]] Result<StoreFile> read_store_file(const std::filesystem::path& path,
-                                                const KeyLogOptions& options);
+                                                const KeyLogOptions& options,
+                                                const KeyLog* known = nullptr);
 
-[[nodiscard]] std::string to_text(const StoreFile& file);
+[[nodiscard]] Result<void> write_store_file(const std::filesystem::path& path,
+                                            const StoreFile& file);
+
+// Whether the two would be written as the same bytes.
+[[nodiscard]] bool operator==(const StoreFile& one, const StoreFile& other);
 
 }  // namespace twinseal::key_log

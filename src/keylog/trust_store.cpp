@@ -15,6 +15,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/fail.hpp"
+#include "base/paths.hpp"
 #include "json/string.hpp"
 #include "keylog/confirm.hpp"
 #include "keylog/revision.hpp"
@@ -29,14 +30,16 @@ namespace fs = std::filesystem;
 
 const RevisionHash& hash_of(const Line* line) { return (*line->revision)->hash; }
 
-bool is_absent(const fs::path& path) {
-  std::error_code unknown;
-  return fs::symlink_status(path, unknown).type() == fs::file_type::not_found;
-}
-
 std::unexpected<Error> not_pinned(std::string_view origin) {
   return fail(Reason::anchor_not_found, "the origin {} is not in the trust store",
               json::excerpt(origin));
+}
+
+Result<void> check_pinned(std::string_view origin, const fs::path& path) {
+  const auto absent = is_absent(path);
+  if (!absent) return pass_on(absent);
+  if (*absent) return not_pinned(origin);
+  return {};
 }
 
 // For their owner alone, as the XDG Base Directory Specification asks.
@@ -44,7 +47,9 @@ Result<void> make_folders(const fs::path& folder) {
   fs::path partial;
   for (const fs::path& name : folder) {
     partial /= name;
-    if (is_absent(partial) && ::mkdir(partial.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+    const auto absent = is_absent(partial);
+    if (!absent) return pass_on(absent);
+    if (*absent && ::mkdir(partial.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
       return io_failure("make the folder", printable(partial.native()), errno);
     }
   }
@@ -255,7 +260,9 @@ Result<StoreUpdate> merge(const fs::path& path, const StoreFile& before, const K
   auto stored = interpret(after, path);
   if (!stored) return pass_on(stored);
   if (!previous_head && stored->fork) return std::unexpected(*stored->fork);
-  if (auto written = write_text(path, to_text(after)); !written) return pass_on(written);
+  if (after != before) {
+    if (auto written = write_store_file(path, after); !written) return pass_on(written);
+  }
 
   const bool has_head = std::ranges::any_of(
       log.revisions(), [&](const SharedRevision& each) { return each->hash == after.state.head; });
@@ -294,44 +301,46 @@ Result<StoreUpdate> TrustStore::pin(std::string_view origin, const KeyLog& log,
   const fs::path path = file_of(origin);
   const auto fresh = key_log::new_origin(origin, log, anchor, options_);
   // A pin that fails makes no folder either.
-  if (!fresh && key_log::is_absent(path)) return pass_on(fresh);
+  if (!fresh && is_absent(path).value_or(false)) return pass_on(fresh);
   if (auto made = key_log::make_folders(folder_); !made) return pass_on(made);
   const auto lock = FileLock::acquire(path);
   if (!lock) return pass_on(lock);
 
-  const bool known = !key_log::is_absent(path);
-  const auto before = known ? key_log::read_store_file(path, options_) : fresh;
+  const auto absent = is_absent(path);
+  if (!absent) return pass_on(absent);
+  const bool known = !*absent;
+  const auto before = known ? key_log::read_store_file(path, options_, &log) : fresh;
   if (!before) return pass_on(before);
   return key_log::merge(path, *before, log, known ? std::optional(anchor) : std::nullopt);
 }
 
 Result<StoreUpdate> TrustStore::update(std::string_view origin, const KeyLog& log) const {
   const fs::path path = file_of(origin);
-  if (key_log::is_absent(path)) return key_log::not_pinned(origin);
+  if (auto pinned = key_log::check_pinned(origin, path); !pinned) return pass_on(pinned);
   if (auto right = key_log::check_is_of(origin, log); !right) return pass_on(right);
   const auto lock = FileLock::acquire(path);
   if (!lock) return pass_on(lock);
-  if (key_log::is_absent(path)) return key_log::not_pinned(origin);
-  const auto before = key_log::read_store_file(path, options_);
+  if (auto pinned = key_log::check_pinned(origin, path); !pinned) return pass_on(pinned);
+  const auto before = key_log::read_store_file(path, options_, &log);
   if (!before) return pass_on(before);
   return key_log::merge(path, *before, log, std::nullopt);
 }
 
 Result<StoredOrigin> TrustStore::load(std::string_view origin) const {
   const fs::path path = file_of(origin);
-  if (key_log::is_absent(path)) return key_log::not_pinned(origin);
+  if (auto pinned = key_log::check_pinned(origin, path); !pinned) return pass_on(pinned);
   return key_log::load_file(path, options_);
 }
 
 Result<std::vector<Result<StoredOrigin>>> TrustStore::list() const {
   std::vector<Result<StoredOrigin>> origins;
-  if (key_log::is_absent(folder_)) return origins;
+  if (is_absent(folder_).value_or(false)) return origins;
   std::error_code error;
   for (fs::directory_iterator entry(folder_, error); !error && entry != fs::end(entry);
        entry.increment(error)) {
     if (!key_log::is_store_file_name(entry->path().filename().native())) continue;
     auto origin = key_log::load_file(entry->path(), options_);
-    if (origin || !key_log::is_absent(entry->path())) origins.push_back(std::move(origin));
+    if (origin || !is_absent(entry->path()).value_or(false)) origins.push_back(std::move(origin));
   }
   if (error) return io_failure("list", printable(folder_.native()), error.value());
   std::ranges::sort(origins, {}, [](const Result<StoredOrigin>& each) {
@@ -343,7 +352,7 @@ Result<std::vector<Result<StoredOrigin>>> TrustStore::list() const {
 
 Result<void> TrustStore::remove(std::string_view origin) const {
   const fs::path path = file_of(origin);
-  if (key_log::is_absent(path)) return key_log::not_pinned(origin);
+  if (auto pinned = key_log::check_pinned(origin, path); !pinned) return pass_on(pinned);
   const auto lock = FileLock::acquire(path);
   if (!lock) return pass_on(lock);
   if (::unlink(path.c_str()) == 0) return {};

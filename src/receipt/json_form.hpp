@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,9 +21,6 @@ void append_json(std::string& out, const ObjectReceipt& object);
 // A short cut for an object that is spelt exactly as `append_json` spells it, with no escape. Where
 // this succeeds, `read_json` gives the same. Where it fails it says nothing about the line.
 [[nodiscard]] bool read_as_written(std::string_view line, ObjectReceipt& object);
-
-// The value of a JSON number that is plain digits and fits.
-[[nodiscard]] std::optional<std::uint64_t> read_u64(std::string_view literal);
 
 // Whether the canonical JSON is an array of hashes.
 [[nodiscard]] bool read_hashes(std::string_view array, std::vector<ReceiptHash>& hashes);

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/decimal.hpp"
 #include "base/fail.hpp"
 #include "json/object.hpp"
 #include "json/string.hpp"
@@ -36,7 +37,7 @@ class TypedMembers {
   [[nodiscard]] const Result<void>& result() const { return result_; }
 
   void read(std::string_view name, std::uint64_t& out) {
-    const auto value = read_u64(object_.find(name)->value);
+    const auto value = whole_number(object_.find(name)->value);
     out = value.value_or(0);
     if (!value) refuse(name, "a whole number in plain digits, from 0 to 2^64 - 1");
   }
@@ -124,7 +125,7 @@ Result<void> read_version_and_labels(const json::Object& object, GroupReceipt& g
     return fail(Reason::group_label_invalid, R"(it has a label, but no "sign_version")");
   }
   group.version = group.pq_key.empty() ? 2 : 3;
-  if (read_u64(version->value) != group.version) {
+  if (whole_number(version->value) != group.version) {
     return fail(Reason::group_label_invalid,
                 R"("sign_version" must be 2, or else 3 in a group with "pq_key" and "pq_sig")");
   }

@@ -83,13 +83,6 @@ class Scanner {
          scanner.skip(kAfterIndex) && scanner.at_end();
 }
 
-std::optional<std::uint64_t> read_u64(std::string_view literal) {
-  Scanner scanner(literal);
-  std::uint64_t value = 0;
-  if (!scanner.number(value) || !scanner.at_end()) return std::nullopt;
-  return value;
-}
-
 bool read_hashes(std::string_view array, std::vector<ReceiptHash>& hashes) {
   Scanner scanner(array);
   return scanner.hashes(hashes) && scanner.at_end();

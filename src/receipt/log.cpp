@@ -7,11 +7,11 @@
 #include <twinseal/receipt_log.hpp>
 #include <twinseal/text.hpp>
 
+#include "base/decimal.hpp"
 #include "base/fail.hpp"
 #include "base/input_buffer.hpp"
 #include "json/object.hpp"
 #include "json/string.hpp"
-#include "receipt/json_form.hpp"
 
 namespace twinseal {
 namespace {
@@ -40,7 +40,7 @@ Result<std::uint64_t> energy_of_line(std::string_view json, std::string_view mem
   if (found == nullptr) {
     return fail(Reason::missing_required_field, "the member {} is missing", json::excerpt(member));
   }
-  if (const auto figure = receipt::read_u64(found->value)) return *figure;
+  if (const auto figure = whole_number(found->value)) return *figure;
   return fail(Reason::malformed,
               "the member {} is not a whole number of microjoules in plain digits",
               json::excerpt(member));
@@ -59,7 +59,7 @@ class LogReader::Impl {
     lines_.clear();
     objects_.clear();
     while (state_) {
-      const std::optional<Line> line = splitter_.next(input_);
+      const std::optional<InputLine> line = splitter_.next(input_);
       if (!line) break;
       state_ = take(*line);
     }
@@ -75,7 +75,7 @@ class LogReader::Impl {
   [[nodiscard]] std::uint64_t bytes_read() const { return input_.consumed(); }
 
  private:
-  Result<void> take(const Line& line) {
+  Result<void> take(const InputLine& line) {
     const std::string_view object = object_of_line(line.text);
     if (line.too_long || object.size() > max_size_) {
       return fail(Reason::limit_exceeded, "{}:{}: the line passes the size limit of {} bytes",

@@ -20,8 +20,6 @@ constexpr std::size_t kBatchItems = 256;
 constexpr std::size_t kBatchBytes = std::size_t{1} << 20;
 // The memory of a batch is used again, unless one of its items had more bytes than this.
 constexpr std::size_t kLargestKept = std::size_t{16} << 10;
-// The white space that a line of the greatest size may have around it.
-constexpr std::size_t kPaddingAllowance = 1024;
 
 ObjectReceipt& as_object(ReceiptItem& item) {
   auto* used = std::get_if<ObjectReceipt>(&item.receipt);
@@ -35,7 +33,7 @@ class ReceiptReader::Impl {
   Impl(InputBuffer input, std::size_t max_size)
       : input_(std::move(input)),
         max_size_(std::min<std::size_t>(max_size, std::numeric_limits<std::uint32_t>::max())),
-        lines_(max_size_ + kPaddingAllowance) {}
+        lines_(with_padding(max_size_)) {}
 
   Result<std::span<const ReceiptItem>> next() {
     if (std::exchange(had_large_item_, false)) items_.clear();
@@ -74,7 +72,7 @@ class ReceiptReader::Impl {
 
   // Each of these two returns false if there is no whole item yet.
   bool read_line(ReceiptItem& item) {
-    while (const std::optional<Line> line = lines_.next(input_)) {
+    while (const std::optional<InputLine> line = lines_.next(input_)) {
       item.place = line->number;
       if (line->too_long) {
         item.receipt = UnreadableReceipt{

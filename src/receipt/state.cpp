@@ -1,12 +1,12 @@
 // Moving a chain's state on, under its lock.
 #include <limits>
-#include <system_error>
 #include <utility>
 
 #include <twinseal/receipt_state.hpp>
 #include <twinseal/text.hpp>
 
 #include "base/fail.hpp"
+#include "base/paths.hpp"
 #include "receipt/objects.hpp"
 #include "receipt/state_format.hpp"
 
@@ -103,11 +103,10 @@ Result<ReceiptStateFile> ReceiptStateFile::open(const std::filesystem::path& pat
   }
   if (!lock) return pass_on(lock);
 
-  // A link that leads nowhere, or any other doubt, must not begin a second chain.
-  std::error_code doubt;
-  const bool is_new =
-      std::filesystem::symlink_status(path, doubt).type() == std::filesystem::file_type::not_found;
-  auto state = is_new ? ReceiptState{.signer = signer.fingerprint()} : load_state(path);
+  // A link that leads nowhere must not begin a second chain.
+  const auto is_new = is_absent(path);
+  if (!is_new) return pass_on(is_new);
+  auto state = *is_new ? ReceiptState{.signer = signer.fingerprint()} : load_state(path);
   if (!state) return pass_on(state);
   if (state->signer != signer.fingerprint()) {
     return fail(Reason::invalid_argument,

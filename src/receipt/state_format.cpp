@@ -37,9 +37,7 @@ class StateReader {
 
  private:
   Result<void> next_part(Result<void> (StateReader::*read_part)(Reader&)) {
-    while (input_.unread().size() < kMaxPartSize && !input_.ended()) {
-      if (auto filled = input_.fill(); !filled) return filled;
-    }
+    if (auto filled = input_.fill_to(kMaxPartSize); !filled) return filled;
     Reader reader(input_.unread());
     if (auto read = (this->*read_part)(reader); !read) return read;
     if (!reader.ok()) return damaged();

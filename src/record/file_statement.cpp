@@ -1,9 +1,9 @@
 // The members of a file signature.
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 
+#include "base/decimal.hpp"
 #include "base/fail.hpp"
 #include "json/object.hpp"
 #include "json/string.hpp"
@@ -23,15 +23,6 @@ std::unexpected<Error> needs(std::string_view member, std::string_view form) {
   return fail(kMalformed, "a file signature needs the member \"{}\" as {}", member, form);
 }
 
-std::optional<std::uint64_t> count_member(const json::Object& object, std::string_view name) {
-  const json::Member* member = object.find(name);
-  if (member == nullptr) return std::nullopt;
-  std::uint64_t count = 0;
-  const auto [end, error] = std::from_chars(member->value.begin(), member->value.end(), count);
-  if (error != std::errc{} || end != member->value.end()) return std::nullopt;
-  return count;
-}
-
 }  // namespace
 
 Result<FileStatement> FileStatement::parse(std::string_view content) {
@@ -47,7 +38,7 @@ Result<FileStatement> FileStatement::parse(std::string_view content) {
 
   auto name = text_member(*object, "name");
   if (!name || name->contains('/')) return needs("name", "a string without a slash");
-  const auto size = count_member(*object, "size");
+  const auto size = whole_number(object->value_of("size"));
   if (!size) return needs("size", "a whole number of bytes");
   Sha512Digest sha512{};
   const auto read = signed_item::read_hex_member(*object, "sha512", sha512, kMalformed);

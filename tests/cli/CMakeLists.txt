@@ -3,26 +3,31 @@ if(NOT TARGET twinseal_command)
 endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-# Runs a module of this folder, or one class of it, against the built command.
-function(twinseal_add_command_test name tests)
-  add_test(NAME cli_${name} COMMAND Python3::Interpreter -B -m unittest ${tests}
+# Runs modules of this folder, or classes of them, against the built command.
+function(twinseal_add_command_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LABELS)
+  add_test(NAME cli_${name} COMMAND Python3::Interpreter -B -m unittest ${arg_UNPARSED_ARGUMENTS}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT "TWINSEAL=$<TARGET_FILE:twinseal_command>")
+  set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT "TWINSEAL=$<TARGET_FILE:twinseal_command>"
+                                              LABELS "${arg_LABELS}")
 endfunction()
 
-foreach(topic usage keys records streams outputs files offline inspect terminal claims audit
-              keylog trust)
+foreach(topic usage keys records outputs files offline inspect terminal claims audit keylog trust
+              receipts receipt_chains)
   twinseal_add_command_test(${topic} test_${topic})
 endforeach()
-set_tests_properties(cli_streams PROPERTIES LABELS threads)
+twinseal_add_command_test(streams test_streams LABELS threads)
 
-twinseal_add_command_test(memory test_memory.Quick)
-twinseal_add_command_test(huge_file_long test_memory.LongFile)
-twinseal_add_command_test(million_records_long test_memory.LongStream)
-set_tests_properties(cli_huge_file_long cli_million_records_long PROPERTIES LABELS long)
+# These cap or measure memory, which a sanitizer's own would swamp.
+twinseal_add_command_test(limits test_limits LABELS capped)
+twinseal_add_command_test(memory test_memory.Quick LABELS capped)
+twinseal_add_command_test(receipt_memory test_receipt_memory.Quick LABELS capped)
+twinseal_add_command_test(full_size_long test_full_size LABELS capped long)
+twinseal_add_command_test(huge_file_long test_memory.LongFile LABELS capped long)
+twinseal_add_command_test(million_records_long test_memory.LongStream LABELS capped long)
+twinseal_add_command_test(receipt_memory_long test_receipt_memory.Long LABELS capped long)
 
-twinseal_add_command_test(receipts test_receipts)
-twinseal_add_command_test(receipt_chains test_receipt_chains)
-twinseal_add_command_test(receipt_memory test_receipt_memory.Quick)
-twinseal_add_command_test(receipt_memory_long test_receipt_memory.Long)
-set_tests_properties(cli_receipt_memory_long PROPERTIES LABELS long)
+# These start the command under strace, once for each step that it takes.
+twinseal_add_command_test(kills test_kills LABELS traced)
+twinseal_add_command_test(faults test_faults.Writers test_faults.Verifiers LABELS traced)
+twinseal_add_command_test(faults_long test_faults.Others test_faults.OtherErrors LABELS traced long)

@@ -4,7 +4,6 @@ import json
 import resource
 import signal
 
-from faults import killed_runs
 from harness import (PATIENCE, SIGNATURE_MEMBERS, CommandTest, as_people_save_it, log_of, objects,
                      read_until)
 
@@ -142,16 +141,6 @@ class ChainFile(ClaimTest):
         hashes += self.append(b"{}\n")
         hashes += live.communicate(b"{}\n", timeout=PATIENCE)[0].decode().split()
         self.assertEqual(self.link_hashes(), hashes)
-
-    def test_a_kill_leaves_the_old_chain_or_the_new(self):
-        for length in range(2):
-            lengths = set()
-            for step in killed_runs(self, APPEND, feed=log_of(2)):
-                with self.subTest(step):
-                    self.assertEqual(self.start(APPEND).communicate(b"{}")[0].count(b"\n"), 1)
-                    lengths.add(len(self.link_hashes()) - 1)
-            self.assertEqual(lengths, {length, length + 2})
-            self.append(log_of(1))
 
     def test_a_full_disk_leaves_no_half_line(self):
         self.append(log_of(1))

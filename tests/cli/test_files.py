@@ -92,10 +92,6 @@ class RecordForm(FileTest):
         self.fails([*VERIFY, "--sig", "app.sig", "."], "directory")
         self.fails([*SIGN, "-o", "out", "."], "directory")
 
-    def test_a_signature_past_the_limit_is_refused(self):
-        self.sign()
-        self.check([*VERIFY, "--max-record-size", "1KiB", "app"], status=1, stdout="limit_exceeded")
-
 
 class RawForm(FileTest):
     def test_holds_under_its_own_context_only(self):

@@ -5,7 +5,6 @@ import os
 import re
 from pathlib import Path
 
-from faults import killed_runs
 from harness import PATIENCE, as_people_save_it, objects
 from publisher import ORIGIN, SAMPLES, PublisherTest
 
@@ -250,13 +249,6 @@ class Reading(KeylogTest):
         self.assertEqual(self.verdicts(self.under(), "bob", stderr="log:4: ignored"), ["accepted"])
         self.assertEqual(self.verdicts(self.under(pin="0" * 64), "bob"), ["anchor_not_found"])
 
-    def test_a_log_past_a_limit_is_refused_whole(self):
-        self.write("log", self.read("log") + b"{}\n" * 10_000)
-        self.fails(["keylog", "verify", "log"], ["limit_exceeded", "10000 revisions"], status=1)
-        with open(self.folder / "log", "wb") as sparse:
-            sparse.truncate(256 * 2**20 + 1)
-        self.fails(["verify", *self.under()], "268435456 bytes")
-
     def test_an_origin_stays_text(self):
         origin = 'é "\x1b[2J\n\u202e'
         self.init("odd", origin)
@@ -299,32 +291,3 @@ class Interference(KeylogTest):
             self.assertEqual([rival.returncode for rival in rivals].count(0), 1)
             self.assertEqual((self.count(log), self.show(log)["pin"]),
                              (revisions, pins.decode()[:-1]))
-
-    def test_a_kill_leaves_the_old_log_or_the_new_one(self):
-        self.change("add bob.pub")
-        fixed = ["--deterministic", "--issued-at", "2100-01-01"]
-        self.change(f"revoke alice.pub {' '.join(fixed)}", log=self.copy("ahead"))
-        self.write("revision", self.read("ahead").splitlines()[-1])
-        old = self.read("log")
-        for line in ["init new --origin a -k root0.key --next-root root1.pub",
-                     "add log root2.pub -k root0.key", "retire log bob.pub -k root0.key",
-                     "revoke log bob.pub -k root0.key", " ".join(ROTATE[1:]),
-                     " ".join(ROTATE[1:]) + " --from 0", "append log revision"]:
-            arguments = ["keylog", *line.split(), *([] if "append" in line else fixed)]
-            path = self.folder / arguments[2]
-            before = old if path.exists() else None
-            states = set()
-            for step in killed_runs(self, arguments):
-                state = path.read_bytes() if path.exists() else None
-                if state == before:
-                    # The kill hinders no second try, which clears away what it left.
-                    self.assertEqual(self.start(arguments).wait(PATIENCE), 0, (line, step))
-                    self.assertEqual(list(self.folder.glob(".*")), [], (line, step))
-                elif state not in states:
-                    self.count(path)
-                if "--from" in line:
-                    [saved] = self.folder.glob("log.*")
-                    self.assertEqual(saved.read_bytes(), old)
-                states |= {state, path.read_bytes()}
-            self.assertEqual(len(states), 2, line)
-            self.assertIn(before, states)

@@ -19,7 +19,9 @@ class Outputs(CommandTest):
         self.write("out", b"old")
         self.check([*SIGN, "--deterministic", "-o", "out", "log.jsonl"], stdout="", creates=["out"])
         self.assertEqual(self.read("out"), expected)
-        for name in ["-", "/dev/stdout"]:
+        # As /dev/stdout is, but here, where a fault could replace it without harm.
+        (self.folder / "stdout").symlink_to("/proc/self/fd/1")
+        for name in ["-", "stdout"]:
             self.check([*SIGN, "--deterministic", "-o", name, "log.jsonl"], stdout=expected)
 
     def test_no_command_writes_over_what_it_reads(self):

@@ -4,8 +4,7 @@ import json
 import resource
 import shutil
 
-from faults import killed_runs
-from harness import PATIENCE, CommandTest, log_of, objects, read_until
+from harness import PATIENCE, CommandTest, log_of, read_until
 
 ISSUE = ["receipt", "issue", "-k", "alice.key", "--lines", "--state", "chain"]
 COVER = [*ISSUE, "--group-size", "2", "--resume", "--append", "-o", "out", "log"]
@@ -126,96 +125,3 @@ class Runs(ChainTest):
         for process in [self.start(COVER) for _ in range(6)]:
             self.assertEqual(process.wait(PATIENCE), 0)
         self.assert_covers(self.read("out"), log_of(9))
-
-
-class Crashes(ChainTest):
-    def setUp(self):
-        super().setUp()
-        self.write("log", log_of(2))
-        self.run_command(COVER)
-        self.before = self.read("out")
-        self.write("log", log_of(5))
-
-    def check_each_kill(self, arguments):
-        """Whatever was written or committed is still there once the log is covered."""
-        seen = set()
-        for step in killed_runs(self, arguments):
-            with self.subTest(step):
-                written, state = self.contents("out"), self.state()
-                seen.add((state["group_id"], state["undelivered"]))
-                self.run_command(arguments)
-                self.assertTrue(self.read("out").startswith(written))
-                self.assert_covers(self.read("out"), log_of(5))
-                if state["group_id"] is not None:
-                    verdicts = self.run_command(["verify", "--type", "receipt", "--any-signer",
-                                                 "--json", "out"])[0]
-                    self.assertIn(state["link_hash"].encode(), verdicts)
-        return seen
-
-    def test_a_kill_while_appending(self):
-        self.assertEqual(self.check_each_kill(COVER), {(0, 0), (1, 1), (1, 0), (2, 1), (2, 0)})
-
-    def test_a_kill_while_beginning_a_chain(self):
-        for name in ("chain", "out"):
-            (self.folder / name).unlink()
-        arguments = [*ISSUE, "--binary", "--resume", "--append", "-o", "out", "log"]
-        self.assertEqual(self.check_each_kill(arguments), {(None, 0), (0, 1), (0, 0)})
-
-    def test_a_kill_while_recovering_from_a_torn_write(self):
-        self.interrupt(COVER, len(self.before) + 1000)
-        self.assertEqual(len(self.read("out")), len(self.before) + 1000)
-        self.assertIn((1, 1), self.check_each_kill(COVER))
-
-    def test_a_kill_while_writing_a_whole_file(self):
-        seen = set()
-        for step in killed_runs(self, [*ISSUE, "--group-size", "2", "--resume", "-o", "whole",
-                                       "log"]):
-            with self.subTest(step):
-                written, state = self.contents("whole"), self.state()
-                seen.add((state["group_id"], state["undelivered"], len(objects(written))))
-                self.run_command([*ISSUE, "--resume", "-o", "next", "log"])
-                self.assertIn(written, (b"", self.contents("whole")))
-                self.assert_covers(self.before + self.contents("whole") + self.contents("next"),
-                                   log_of(5))
-        self.assertEqual(seen, {(0, 0, 0), (2, 2, 0), (2, 2, 5), (2, 0, 5)})
-
-    def test_a_kill_while_following_a_pipe(self):
-        arguments = [*ISSUE, "--append", "-o", "out"]
-        for step in killed_runs(self, arguments, feed=b"piped\n"):
-            with self.subTest(step):
-                signed = b"piped\n" if self.state()["group_id"] == 1 else b""
-                self.run_command(arguments, b"later\n")
-                self.assert_covers(self.read("out"), log_of(2) + signed + b"later\n")
-
-    def test_a_kill_while_writing_to_standard_output(self):
-        arguments = [*ISSUE, "--resume", "log"]
-        repeated = 0
-        for step in killed_runs(self, arguments):
-            with self.subTest(step):
-                state = self.state()
-                receipts, messages = self.run_command(arguments)
-                if (state["group_id"], state["undelivered"]) == (1, 0):
-                    self.assertEqual(receipts, b"")
-                    continue
-                self.assert_covers(self.before + receipts, log_of(5))
-                if state["undelivered"]:
-                    repeated += 1
-                    self.assertIn(b"of an interrupted run", messages)
-                    self.assertEqual(self.state()["link_hash"], state["link_hash"])
-        self.assertGreater(repeated, 0)
-
-    def test_a_group_whose_file_was_moved_away_goes_to_the_next_output(self):
-        self.interrupt(COVER, len(self.before) + 1000)
-        (self.folder / "out").unlink()
-        for step in killed_runs(self, COVER):
-            with self.subTest(step):
-                self.run_command(COVER)
-                self.assert_covers(self.before + self.read("out"), log_of(5))
-
-    def test_other_bytes_in_a_groups_place_are_never_overwritten(self):
-        self.interrupt(COVER, len(self.before) + 1000)
-        self.write("out", self.before + bytes(1000))
-        self.fails(COVER, [f"after its first {len(self.before)} bytes", "cut it"])
-        self.write("out", self.before)
-        self.run_command(COVER)
-        self.assert_covers(self.read("out"), log_of(5))

@@ -303,8 +303,9 @@ class Pipes(ReceiptTest):
         self.assertEqual(process.wait(PATIENCE), 0)
 
     def test_a_bad_line_does_not_lose_those_before_it(self):
-        self.check([*ISSUE, "--lines", "--max-record-size", "4", "-o", "out"], status=2,
-                   feed=b"a\nb\ntoo long\nc\n", stderr="standard input:3: ", creates=["out"])
+        self.check([*ISSUE, "--lines", "--max-record-size", "20000", "-o", "out"], status=2,
+                   feed=b"a\nb\n%s\nc\n" % (b"x" * 20001), stderr="standard input:3: ",
+                   creates=["out"])
         self.assertEqual(hashes(self.read("out")), hashes(self.issue(b"a\nb\n")))
 
     def test_verdicts_come_while_the_pipe_stays_open(self):

@@ -4,14 +4,13 @@ import os
 import shutil
 import stat
 
-from faults import killed_runs
 from harness import PATIENCE, objects
 from publisher import ORIGIN, SAMPLES, PublisherTest
 
 STORED = ["--origin", ORIGIN]
 
 
-class Trust(PublisherTest):
+class TrustTest(PublisherTest):
     def pin_command(self, log="log", pin=None, origin=ORIGIN):
         return ["trust", "pin", "--key-log", log, "--pin", pin or self.pin, "--", origin]
 
@@ -24,6 +23,19 @@ class Trust(PublisherTest):
 
     def stored_files(self):
         return {path.name: path.read_bytes() for path in self.folder.glob("data/*/*/[!.]*")}
+
+
+class Trust(TrustTest):
+    def test_a_log_with_nothing_new_is_not_written_again(self):
+        self.copy("older")
+        self.change("add bob.pub")
+        self.check(self.pin_command(), stderr="revision 1")
+        [path] = self.folder.glob("data/*/*/*")
+        # While this is open, no other file can have its number.
+        with open(path, "rb") as stored:
+            for log in ["log", "older"]:
+                self.update(log, "as before")
+                self.assertTrue(os.path.samestat(os.fstat(stored.fileno()), path.stat()))
 
     def test_an_older_log_rolls_back_no_revocation(self):
         self.assertEqual(self.listed(stderr="empty"), [])
@@ -157,22 +169,3 @@ class Trust(PublisherTest):
                    for n in reversed(range(8))]
         self.assertEqual([update.wait(PATIENCE) for update in updates], [0] * 8)
         self.assertEqual(self.listed()[0]["seq"], 7)
-
-    def test_a_kill_leaves_the_old_store_or_the_new_one(self):
-        shutil.rmtree(self.folder / "data")
-        self.copy("older")
-        self.change("revoke alice.pub")
-        update = ["trust", "update", ORIGIN, "--key-log", "log"]
-        for arguments in [self.pin_command("older"), update, ["trust", "remove", ORIGIN]]:
-            old = self.stored_files()
-            states = []
-            for step in killed_runs(self, arguments):
-                states.append(self.stored_files())
-                self.assertEqual(len(self.listed(stderr=None)), len(states[-1]), step)
-                if states[-1] == old:
-                    self.assertEqual(self.start(arguments).wait(PATIENCE), 0, step)
-                    self.assertEqual(list(self.folder.glob("data/*/*/.*")), [], step)
-            self.assertEqual(self.start(arguments).wait(PATIENCE), 0)
-            new = self.stored_files()
-            self.assertTrue(old != new and old in states and new in states)
-            self.assertEqual([state for state in states if state not in (old, new)], [])

@@ -280,9 +280,9 @@ void key_logs(std::string_view input) {
 void trust_store(std::string_view input) {
   const TrustStore store(fresh_folder());
   if (const auto file = key_log::read_store_file(written(store.file_of(""), input), {})) {
-    const std::string text = key_log::to_text(*file);
-    const auto again = key_log::read_store_file(written(store.file_of(""), text), {});
-    require(key_log::to_text(again.value()) == text, "a store's file reads back");
+    require(key_log::write_store_file(store.file_of(""), *file).has_value() &&
+                key_log::read_store_file(store.file_of(""), {}).value() == *file,
+            "a store's file reads back");
   }
 
   const std::string_view stored = input.substr(0, input.find("\n\n"));

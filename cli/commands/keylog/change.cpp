@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <filesystem>
 #include <ranges>
 #include <set>
 #include <thread>
@@ -12,6 +11,7 @@
 
 #include "commands/keylog/publish.hpp"
 #include "console.hpp"
+#include "input.hpp"
 #include "key_logs.hpp"
 #include "output.hpp"
 #include "settings.hpp"
@@ -100,12 +100,12 @@ PreparedRevision prepare(const Options& options, const KeyLog& log, const KeyLog
 }
 
 void expect_state_of_log(const Options& options) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(options.log, error);
-  if (options.origin && !error && size > 0) {
+  if (options.log == kStandardStream) return;
+  const auto status = status_of(options.log);
+  if (options.origin && status && S_ISREG(status->st_mode) && status->st_size > 0) {
     throw Failure(printable(options.log) + " already exists, and will not be overwritten");
   }
-  if (!options.origin && error == std::errc::no_such_file_or_directory) {
+  if (!options.origin && !status) {
     throw Failure(printable(options.log) + " does not exist",
                   "\"twinseal keylog init\" starts a log");
   }

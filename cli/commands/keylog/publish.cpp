@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <map>
-#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -104,11 +102,10 @@ void publish(KeyLogFile& file, const std::string& path, std::string_view line,
              const std::optional<Rewind>& rewind) {
   Output output(kStandardStream, {path});
   const KeyLog before = file.log();
-  std::error_code absent;
-  const bool linked = std::filesystem::hard_link_count(path, absent) > 1 && !absent;
+  const auto status = status_of(path);
   const auto appended = file.append(line, rewind);
   if (!appended) throw change_failure(path, appended.error());
-  if (linked) {
+  if (status && status->st_nlink > 1) {
     print_warning(
         printable(path) +
         " had other hard links, which still hold the old log: do not publish those or add "

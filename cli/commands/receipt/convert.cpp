@@ -1,3 +1,6 @@
+#include <unistd.h>
+
+#include <cerrno>
 #include <cstdio>
 #include <memory>
 #include <utility>
@@ -17,7 +20,7 @@ class Spool {
     held_ += bytes;
     if (held_.size() < kMostHeld) return;
     if (!file_) file_.reset(std::tmpfile());
-    if (!file_ || std::fwrite(held_.data(), 1, held_.size(), file_.get()) != held_.size()) {
+    if (!file_ || !write_all(fileno(file_.get()), held_)) {
       throw system_failure("write a temporary file");
     }
     held_.clear();
@@ -25,12 +28,14 @@ class Spool {
 
   void drain_into(Output& output) {
     if (file_) {
-      if (std::fseek(file_.get(), 0, SEEK_SET) != 0) throw system_failure("write a temporary file");
       std::string piece(kReceiptPieceSize, '\0');
-      while (std::feof(file_.get()) == 0) {
-        const std::size_t size = std::fread(piece.data(), 1, piece.size(), file_.get());
-        if (std::ferror(file_.get()) != 0) throw system_failure("read a temporary file");
-        output.write({piece.data(), size});
+      for (off_t offset = 0;;) {
+        const ssize_t count = pread(fileno(file_.get()), piece.data(), piece.size(), offset);
+        if (count == 0) break;
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) throw system_failure("read a temporary file");
+        output.write({piece.data(), static_cast<std::size_t>(count)});
+        offset += count;
       }
       file_.reset();
     }

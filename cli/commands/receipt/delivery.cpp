@@ -14,6 +14,7 @@
 
 #include "commands/receipt/shared.hpp"
 #include "console.hpp"
+#include "input.hpp"
 
 namespace twinseal::cli {
 namespace {
@@ -24,16 +25,14 @@ using Sink = std::function<void(std::string_view)>;
 
 // Zero if there is no such file.
 std::uint64_t size_of(const fs::path& path) {
-  std::error_code absent;
-  const std::uint64_t size = fs::file_size(path, absent);
-  return absent ? 0 : size;
+  const auto status = status_of(path);
+  return status ? static_cast<std::uint64_t>(status->st_size) : 0;
 }
 
 // Whether `path` is a regular file, or would be made as one.
 bool is_plain_file(const fs::path& path) {
-  std::error_code absent;
-  const fs::file_status status = fs::status(path, absent);
-  return !fs::exists(status) || fs::is_regular_file(status);
+  const auto status = status_of(path);
+  return !status || S_ISREG(status->st_mode);
 }
 
 fs::path resolved(const std::string& path) {
@@ -162,9 +161,8 @@ void Delivery::recover() {
 
 bool Delivery::can_finish_in_place(const ReceiptDestination& destination) const {
   const fs::path path = file_of(destination);
-  std::error_code absent;
-  return !destination.path.empty() && fs::is_directory(path.parent_path(), absent) &&
-         is_plain_file(path) && size_of(path) >= destination.offset;
+  return !destination.path.empty() && is_folder(path.parent_path()) && is_plain_file(path) &&
+         size_of(path) >= destination.offset;
 }
 
 void Delivery::finish_in_place() {
@@ -244,11 +242,14 @@ void Delivery::write_out(const SignedGroup& group) {
 
 // Standard output may be a file.
 void Delivery::flush_stream() {
-  if (output_->is_file() || fsync(STDOUT_FILENO) == 0 || errno == EINVAL || errno == EROFS) return;
-  throw system_failure("write to standard output");
+  if (output_->is_file()) return;
+  while (fsync(STDOUT_FILENO) != 0 && errno != EINVAL && errno != EROFS) {
+    if (errno != EINTR) throw system_failure("write to standard output");
+  }
 }
 
 void Delivery::finish() {
+  if (mode_ == Mode::stream) output_->commit();
   if (mode_ != Mode::whole) return;
   if (state_) must(state_->commit({.path = next_.path, .offset = 0, .form = next_.form}));
   output_->commit();

@@ -57,6 +57,24 @@ void note_new_state(const ReceiptState* state, const DeliveryOptions& options) {
   print_note(fmt::format("{} does not exist, so this run begins it", printable(*options.state)));
 }
 
+// Whoever reads the group with the same limit must be able to.
+void expect_readable(const SignedGroup& group, const DeliveryOptions& delivery,
+                     std::size_t max_size) {
+  // No receipt is near this, since its texts are limited.
+  if (max_size >= 16 * kMaxReceiptTextSize) return;
+  const ReceiptForm form = receipt_form(delivery.binary);
+  const GroupReceipt& receipt = group.receipt();
+  std::string item;
+  auto fits = append_receipt(item, form, receipt, receipt.leaf_count, max_size);
+  for (std::size_t i = 0; fits && i < receipt.leaf_count; ++i) {
+    item.clear();
+    fits = append_receipt(item, form, must(group.object(i)), receipt, max_size);
+  }
+  if (fits) return;
+  throw item_failure(fmt::format("a receipt of group {}", receipt.group_id), fits.error(),
+                     "--max-record-size raises the limit");
+}
+
 GroupOptions timed(GroupOptions options, Time start) {
   if (!options.end) {
     options.start = start;
@@ -98,6 +116,7 @@ ExitStatus run(const ReceiptIssueOptions& options) {
     const SignedGroup group =
         must(sign_group(key, std::move(gathered.objects), timed(next, gathered.start),
                         signing_mode(options.deterministic)));
+    expect_readable(group, options.delivery, options.objects.max_record_size);
     if (delivery.is_shown()) progress.erase();
     delivery.add(group, source.taken());
     next.parent = link_hash(group.receipt());
@@ -158,6 +177,7 @@ ExitStatus run(const ReceiptAttachOptions& options) {
   }
   const auto group = prepared->attach(bytes_of(signature));
   if (!group) throw item_failure(signature_file.name(), group.error());
+  expect_readable(*group, options.delivery, options.objects.max_record_size);
 
   Delivery delivery(options.delivery, must(claimed_signer(*claimed)), /*live=*/false, inputs);
   note_new_state(delivery.state(), options.delivery);

@@ -50,7 +50,11 @@ ObjectSource::ObjectSource(const ObjectOptions& options) : options_(&options) {
   }
   if (!options.lines) files_ = files_in(files_);
   expect_one_standard_input(paths());
-  if (options.lines) log_.emplace(files_.front(), options.max_record_size);
+  if (options.lines) {
+    log_.emplace(files_.front(), options.max_record_size);
+    const auto status = status_of(files_.front());
+    live_ = status && !S_ISREG(status->st_mode);
+  }
   if (options.energy_file) energy_.emplace(*options.energy_file, options.max_record_size);
   // A bad origin is reported now, and not when the first line has come.
   must(GroupObjects().add({}, 0, options.origin.value_or("")), "--origin");

@@ -58,7 +58,7 @@ class ObjectSource {
   [[nodiscard]] std::vector<std::string> paths() const;
 
   // Whether its lines come from a pipe or terminal, which may never end.
-  [[nodiscard]] bool is_live() const { return log_ && !log_->file().size(); }
+  [[nodiscard]] bool is_live() const { return live_; }
 
   // How many objects have been skipped or gathered.
   [[nodiscard]] std::uint64_t taken() const { return taken_; }
@@ -105,6 +105,7 @@ class ObjectSource {
   std::optional<LineCursor> energy_;
   std::uint64_t taken_ = 0;
   std::uint64_t file_bytes_ = 0;
+  bool live_ = false;
   bool follows_ = false;
   bool ended_ = false;
   bool stopped_ = false;

@@ -10,6 +10,7 @@
 
 #include "console.hpp"
 #include "failure.hpp"
+#include "input.hpp"
 #include "options.hpp"
 
 namespace twinseal::cli {
@@ -32,10 +33,10 @@ std::vector<std::string> files_below(const std::string& folder) {
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    std::error_code leads_nowhere;
-    if (entry->is_regular_file(leads_nowhere)) {
+    const auto status = status_of(entry->path());
+    if (status && S_ISREG(status->st_mode)) {
       files.push_back(without_dots(entry->path()));
-    } else if (entry->is_symlink(leads_nowhere) || !entry->is_directory(leads_nowhere)) {
+    } else if (!status || !S_ISDIR(status->st_mode) || entry->is_symlink()) {
       others.push_back(without_dots(entry->path()));
     }
   }
@@ -79,8 +80,7 @@ std::string place_of(const InputFile& input, ReceiptForm form, std::uint64_t pla
 std::vector<std::string> files_in(const std::vector<std::string>& paths) {
   std::vector<std::string> files;
   for (const std::string& path : paths) {
-    std::error_code reported_when_opened;
-    if (path != kStandardStream && fs::is_directory(path, reported_when_opened)) {
+    if (is_folder(path)) {
       std::ranges::move(files_below(path), std::back_inserter(files));
     } else {
       files.push_back(without_dots(path));

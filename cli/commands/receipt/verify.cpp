@@ -1,7 +1,5 @@
 // verify --type receipt.
-#include <filesystem>
 #include <functional>
-#include <system_error>
 
 #include <twinseal/receipt.hpp>
 
@@ -32,9 +30,9 @@ void refuse_other_types_flags(const VerifyOptions& options) {
 // Receipts are often kept in the folder that they cover.
 std::vector<std::string> content_files(const VerifyOptions& options) {
   std::vector<std::string> files = files_in(options.content);
+  const auto receipts = status_of(options.stream.input);
   const auto is_the_receipts = [&](const std::string& path) {
-    std::error_code absent;
-    return std::filesystem::equivalent(path, options.stream.input, absent);
+    return path != kStandardStream && is_same_file(status_of(path), receipts);
   };
   if (std::erase_if(files, is_the_receipts) > 0 && files.empty()) {
     throw Failure("--content names only the receipts themselves");
