@@ -1,6 +1,7 @@
 # Every build describes these files, for clang-tidy. Only the fuzzer's build compiles them.
 add_library(twinseal_fuzz_targets OBJECT EXCLUDE_FROM_ALL
-            main.cpp precompile.cpp receipts.cpp signed_json.cpp values.cpp)
+            command.cpp main.cpp precompile.cpp receipts.cpp signed_json.cpp values.cpp)
+target_include_directories(twinseal_fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}/cli")
 target_link_libraries(twinseal_fuzz_targets PUBLIC twinseal_test_support)
 
 option(TWINSEAL_BUILD_FUZZER "Instrument the library for libFuzzer, which needs clang" OFF)
@@ -13,6 +14,9 @@ target_compile_options(twinseal_objects PRIVATE -fsanitize=fuzzer-no-link
 # A parser among the arithmetic, which does guide the fuzzer.
 set_source_files_properties("${PROJECT_SOURCE_DIR}/src/mldsa/signature.cpp"
                             TARGET_DIRECTORY twinseal_objects PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-add_executable(twinseal_fuzz ../verifier/cases.cpp)
+set(command_readers ../../cli/batch_reader.cpp ../../cli/failure.cpp ../../cli/input.cpp)
+set_source_files_properties(${command_readers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link
+                                                          SKIP_UNITY_BUILD_INCLUSION ON)
+add_executable(twinseal_fuzz ../verifier/cases.cpp ${command_readers})
 target_link_libraries(twinseal_fuzz PRIVATE twinseal_fuzz_targets)
 target_link_options(twinseal_fuzz PRIVATE -fsanitize=fuzzer)

@@ -37,6 +37,9 @@ void log_lines(std::string_view input);
 // precompile.cpp
 void precompile_input(std::string_view input);
 
+// command.cpp
+void command_input(std::string_view input);
+
 void require(bool holds, std::string_view property,
              std::source_location where = std::source_location::current());
 

@@ -30,6 +30,7 @@ constexpr auto kTargets = std::to_array<Target>({{"json", canonical_form},
                                                  {"receipt_binary", binary_receipts},
                                                  {"receipt_state", receipt_state},
                                                  {"log_lines", log_lines},
+                                                 {"command_input", command_input},
                                                  {"ml_dsa_signature", ml_dsa_signature},
                                                  {"precompile", precompile_input},
                                                  {"verifier", verifier}});
