@@ -7,7 +7,3 @@ if(TWINSEAL_WERROR
 endif()
 # Clang blames the caller for what libstdc++ 12's own stable algorithms use. g++ reports real uses.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
-# g++ takes the sources that a unity build includes for headers.
-if(CMAKE_UNITY_BUILD)
-  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
-endif()

@@ -33,13 +33,17 @@ clang-tidy() {
     'report=$(clang-tidy-19 -p build-lint --quiet "$0" 2>&1) || { printf "%s\n" "$report"; exit 1; }'
 }
 
+# Most of the C is built by the tests, against an installed copy, and so is unknown to CMake.
+clang-tidy-c() { clang-tidy-19 --quiet "$@" -- -std=c99 -Iinclude; }
+
 lint_paths() {
   local paths=("$@") failed=()
   check_files -name '*.[ch]pp' -o -name '*.[ch]' -- clang-format-19 --dry-run --Werror
   check_files -name '*.sh' -o -name run -- shellcheck --external-sources
   check_files -name '*.py' -- flake8
   check_files -name '*.py' ! -path './tests/*' -- mypy --strict --no-error-summary
-  check_files -name '*.cpp' -o -name '*.c' -- clang-tidy
+  check_files -name '*.c' -- clang-tidy-c
+  check_files -name '*.cpp' -- clang-tidy
   ((${#failed[@]} == 0)) || die "lint failed: ${failed[*]}"
   say "lint passed"
 }
