@@ -49,7 +49,7 @@ def can_need_space(step):
 class FaultTest(PublisherTest):
     """Each of `errors` is tried at each step that can meet it."""
 
-    errors = {errno.EIO: lambda step: True}
+    errors = {errno.EIO: lambda step: True, errno.EROFS: lambda step: step.call == "fsync"}
 
     def setUp(self):
         super().setUp()
@@ -90,6 +90,8 @@ class FaultTest(PublisherTest):
                         self.check_message(subject, step, error, outcome)
                         (judge or self.check_remains)(subject, outcome, resumes)
                     else:
+                        self.assertTrue(step.call != "fsync" or error == errno.EINTR,
+                                        "a failed flush was taken for success")
                         self.check_whole(subject, step, error, outcome, judge)
                 subject.restore()
 

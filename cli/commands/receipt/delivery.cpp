@@ -243,7 +243,7 @@ void Delivery::write_out(const SignedGroup& group) {
 // Standard output may be a file.
 void Delivery::flush_stream() {
   if (output_->is_file()) return;
-  while (fsync(STDOUT_FILENO) != 0 && errno != EINVAL && errno != EROFS) {
+  while (fsync(STDOUT_FILENO) != 0 && errno != EINVAL) {
     if (errno != EINTR) throw system_failure("write to standard output");
   }
 }
