@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/lifetimes.hpp"
 #include "ed25519/formulas.hpp"
 #include "ed25519/kernels/curve_kernels.hpp"
 #include "hash/sha512.hpp"
@@ -15,7 +16,7 @@ namespace {
 constexpr unsigned kBaseTableWidth = 8;
 
 const Table& base_table() {
-  static const Table table(base_point(), kBaseTableWidth);
+  static const Table& table = never_destroyed(Table(base_point(), kBaseTableWidth));
   return table;
 }
 

@@ -15,6 +15,7 @@
 #include <twinseal/text.hpp>
 
 #include "base/fail.hpp"
+#include "base/lifetimes.hpp"
 #include "json/number.hpp"
 #include "json/output.hpp"
 #include "json/string.hpp"
@@ -363,12 +364,10 @@ class Walker {
 };
 
 Result<Canonical> walk(std::string_view input, std::string_view text, Numbers numbers) {
-  if (text.size() > kLargestKept) {
-    Workspace temporary;
-    return Walker(input, text, numbers, temporary).run();
-  }
-  thread_local Workspace kept;
-  return Walker(input, text, numbers, kept).run();
+  Workspace* const kept = text.size() <= kLargestKept ? kept_by_thread<Workspace>() : nullptr;
+  if (kept != nullptr) return Walker(input, text, numbers, *kept).run();
+  Workspace temporary;
+  return Walker(input, text, numbers, temporary).run();
 }
 
 }  // namespace

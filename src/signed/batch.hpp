@@ -11,6 +11,7 @@
 
 #include <twinseal/record.hpp>
 
+#include "base/lifetimes.hpp"
 #include "signed/family.hpp"
 #include "signed/signatures.hpp"
 
@@ -71,7 +72,9 @@ class BatchCheck {
 
   void run_batch(const Verifier& verifier, std::span<const std::string_view> items,
                  Outcomes& outcomes) const {
-    thread_local std::vector<Envelope> envelopes;
+    std::vector<Envelope> temporary;
+    auto* const kept = kept_by_thread<std::vector<Envelope>, Rules>();
+    std::vector<Envelope>& envelopes = kept != nullptr ? *kept : temporary;
     if (envelopes.size() < items.size()) envelopes.resize(items.size());
 
     std::vector<Result<Body>> bodies;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/lifetimes.hpp"
 #include "base/openssl.hpp"
 #include "base/secret.hpp"
 #include "ed25519/ed25519.hpp"
@@ -250,7 +251,7 @@ Result<const BackendFactories*> load_backend() {
 }  // namespace
 
 Result<const BackendFactories*> openssl_backend() {
-  static const Result<const BackendFactories*> backend = load_backend();
+  static const auto& backend = never_destroyed(load_backend());
   return backend;
 }
 

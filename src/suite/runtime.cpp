@@ -8,6 +8,7 @@
 
 #include "base/fail.hpp"
 #include "base/isa.hpp"
+#include "base/lifetimes.hpp"
 #include "base/openssl.hpp"
 #include "ed25519/ed25519.hpp"
 #include "suite/backend.hpp"
@@ -36,7 +37,7 @@ Result<Backend> read_configured_backend() {
 }  // namespace
 
 Result<const suite::BackendFactories*> suite::find_backend(Backend backend) {
-  static const Result<Backend> configured = read_configured_backend();
+  static const auto& configured = never_destroyed(read_configured_backend());
   if (!configured) return pass_on(configured);
   if (backend == Backend::standard) backend = *configured;
   if (backend == Backend::native) return &native_backend();

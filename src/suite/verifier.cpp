@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/lifetimes.hpp"
 #include "hash/sha512.hpp"
 #include "mldsa/params.hpp"
 #include "suite/backend.hpp"
@@ -130,10 +131,10 @@ Result<Verifier> Verifier::shared(Backend backend) {
   const auto found = suite::find_backend(backend);
   if (!found) return pass_on(found);
   if ((*found)->id == Backend::openssl) {
-    static const Result<Verifier> openssl = create({.backend = Backend::openssl});
+    static const auto& openssl = never_destroyed(create({.backend = Backend::openssl}));
     return openssl;
   }
-  static const Result<Verifier> native = create({.backend = Backend::native});
+  static const auto& native = never_destroyed(create({.backend = Backend::native}));
   return native;
 }
 

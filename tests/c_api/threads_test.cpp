@@ -1,5 +1,6 @@
 // Threads share every kind of handle.
 #include <array>
+#include <functional>
 #include <thread>
 #include <vector>
 
@@ -44,6 +45,24 @@ TEST_F(Threads, ShareHandlesAndKeepTheirOwnStatuses) {
       for (int round = 0; round < 12; ++round) work(round);
     });
   }
+}
+
+// As a thread's own log is flushed, after the library has let go of that thread's buffers.
+TEST_F(Threads, MayCallAsTheyEnd) {
+  int rounds = 0;
+  const std::function<void()> sign_and_verify = [&] {
+    const std::string made = make_text(twinseal_sign_record, key.get(), in(R"({"a": 1})"), nullptr);
+    if (twinseal_verify_record(trust.get(), in(made), nullptr, nullptr, nullptr)) ++rounds;
+  };
+  struct AtThreadEnd {
+    const std::function<void()>& work;
+    ~AtThreadEnd() { work(); }
+  };
+  std::jthread([&] {
+    thread_local const AtThreadEnd last{sign_and_verify};
+    last.work();
+  }).join();
+  EXPECT_EQ(rounds, 2);
 }
 
 }  // namespace
