@@ -4,6 +4,7 @@
 #include <openssl/err.h>
 #include <openssl/types.h>
 
+#include <cerrno>
 #include <memory>
 #include <new>
 
@@ -17,6 +18,11 @@ struct Freeing {
 template <class T, auto kFree>
 using Owned = std::unique_ptr<T, Freeing<kFree>>;
 
+// For calls that fail only when memory runs out.
+inline void require(bool succeeded) {
+  if (!succeeded) throw std::bad_alloc();
+}
+
 // Drops the errors that OpenSSL queues during its life, and keeps those that the program had queued
 // before.
 class ErrorScope {
@@ -29,9 +35,15 @@ class ErrorScope {
   ~ErrorScope() { ERR_pop_to_mark(); }
 };
 
-// For calls that fail only when memory runs out.
-inline void require(bool succeeded) {
-  if (!succeeded) throw std::bad_alloc();
+// The result of `work`, in an `ErrorScope`. OpenSSL fails alike on bad input and when memory runs
+// out, and only errno tells them apart. The second throws, so that it is never taken for a verdict.
+template <class Work>
+[[nodiscard]] auto unless_out_of_memory(const Work& work) {
+  const ErrorScope errors;
+  errno = 0;
+  auto result = work();
+  require(result || errno != ENOMEM);
+  return result;
 }
 
 // Fetched once, since looking a digest up costs more than hashing a short message. Null if

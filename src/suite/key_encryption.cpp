@@ -141,11 +141,8 @@ Result<SecretBytes> run_cipher(Direction direction, const X509_ALGOR& scheme,
   return output;
 }
 
-}  // namespace
-
-Result<SecretBytes> encrypt_key_info(ByteView der, const SecretBytes& passphrase) {
+Result<SecretBytes> encrypt(ByteView der, const SecretBytes& passphrase) {
   if (passphrase.size() == 0) return fail(Reason::invalid_argument, "the passphrase is empty");
-  const openssl::ErrorScope errors;
   std::array<std::uint8_t, 16> salt{};
   std::array<std::uint8_t, 16> iv{};
   random_bytes(salt);
@@ -165,8 +162,7 @@ Result<SecretBytes> encrypt_key_info(ByteView der, const SecretBytes& passphrase
                    {identifier, der::wrap(Tag::octet_string, {ciphertext->expose()}).expose()});
 }
 
-Result<SecretBytes> decrypt_key_info(ByteView der, const PassphraseSource& source) {
-  const openssl::ErrorScope errors;
+Result<SecretBytes> decrypt(ByteView der, const PassphraseSource& source) {
   const std::uint8_t* cursor = der.data();
   const openssl::Owned<X509_SIG, X509_SIG_free> info(
       d2i_X509_SIG(nullptr, &cursor, static_cast<long>(der.size())));
@@ -185,6 +181,16 @@ Result<SecretBytes> decrypt_key_info(ByteView der, const PassphraseSource& sourc
   // One wrong passphrase in 256 gives valid padding.
   if (plain && !der::unwrap(Tag::sequence, plain->expose())) return wrong_passphrase();
   return plain;
+}
+
+}  // namespace
+
+Result<SecretBytes> encrypt_key_info(ByteView der, const SecretBytes& passphrase) {
+  return openssl::unless_out_of_memory([&] { return encrypt(der, passphrase); });
+}
+
+Result<SecretBytes> decrypt_key_info(ByteView der, const PassphraseSource& source) {
+  return openssl::unless_out_of_memory([&] { return decrypt(der, source); });
 }
 
 }  // namespace twinseal::suite

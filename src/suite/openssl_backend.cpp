@@ -66,20 +66,24 @@ Input message_input(ByteView message, ByteView context) {
 Input mu_input(const MlDsaMu& mu) { return {mu, flag_parameter(OSSL_SIGNATURE_PARAM_MU, true)}; }
 
 Key import_public_key(const char* type, ByteView encoded) {
-  return Key(
-      EVP_PKEY_new_raw_public_key_ex(nullptr, type, nullptr, encoded.data(), encoded.size()));
+  return openssl::unless_out_of_memory([&] {
+    return Key(
+        EVP_PKEY_new_raw_public_key_ex(nullptr, type, nullptr, encoded.data(), encoded.size()));
+  });
 }
 
-// Any failure inside OpenSSL counts as a signature that does not hold.
+// Any failure inside OpenSSL, but for lack of memory, counts as a signature that does not hold.
 bool holds(const char* scheme_name, const Key& key, const Input& input, ByteView signature) {
-  if (!key) return false;
-  const Scheme scheme(EVP_SIGNATURE_fetch(nullptr, scheme_name, nullptr));
-  const KeyContext operation(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr));
-  const std::array parameters = {input.reading, OSSL_PARAM_construct_end()};
-  return scheme && operation &&
-         EVP_PKEY_verify_message_init(operation.get(), scheme.get(), parameters.data()) == 1 &&
-         EVP_PKEY_verify(operation.get(), signature.data(), signature.size(), non_null(input.bytes),
-                         input.bytes.size()) == 1;
+  return key && openssl::unless_out_of_memory([&] {
+           const Scheme scheme(EVP_SIGNATURE_fetch(nullptr, scheme_name, nullptr));
+           const KeyContext operation(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr));
+           const std::array parameters = {input.reading, OSSL_PARAM_construct_end()};
+           return scheme && operation &&
+                  EVP_PKEY_verify_message_init(operation.get(), scheme.get(), parameters.data()) ==
+                      1 &&
+                  EVP_PKEY_verify(operation.get(), signature.data(), signature.size(),
+                                  non_null(input.bytes), input.bytes.size()) == 1;
+         });
 }
 
 bool shake256(std::initializer_list<ByteView> parts, std::span<std::uint8_t> out) {
@@ -111,12 +115,10 @@ class OpensslPublicKey final : public MlDsaPublicKey::Impl {
   }
 
   bool verify(ByteView message, ByteView context, ByteView signature) const override {
-    const openssl::ErrorScope errors;
     return holds(openssl_name(set_), key_, message_input(message, context), signature);
   }
 
   bool verify_mu(const MlDsaMu& mu, ByteView signature) const override {
-    const openssl::ErrorScope errors;
     return holds(openssl_name(set_), key_, mu_input(mu), signature);
   }
 
@@ -184,7 +186,6 @@ SignatureStatus check_ml_dsa(MlDsaSet set, const SignatureHalf& half) {
 }
 
 SignatureStatus check(const BatchItem& item) {
-  const openssl::ErrorScope errors;
   const SignatureStatus status =
       item.ed25519 ? check_ed25519(*item.ed25519) : SignatureStatus::valid;
   if (status != SignatureStatus::valid || !item.ml_dsa) return status;
@@ -203,9 +204,8 @@ class OpensslVerifier final : public Verifier::Impl {
 
 Result<std::shared_ptr<const MlDsaPublicKey::Impl>> make_public_key(MlDsaSet set,
                                                                     ByteView encoded) {
-  const openssl::ErrorScope errors;
   Key key = import_public_key(openssl_name(set), encoded);
-  if (!key) return failure("import an ML-DSA key");
+  if (!key) return fail(Reason::unavailable, "OpenSSL could not import an ML-DSA key");
   return std::make_shared<OpensslPublicKey>(set, encoded, std::move(key));
 }
 

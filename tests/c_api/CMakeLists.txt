@@ -1,6 +1,7 @@
 twinseal_add_test(c_api arguments_test.cpp keys_test.cpp signatures_test.cpp)
 twinseal_add_test(c_api_memory memory_test.cpp)
 target_link_libraries(c_api_memory_test PRIVATE twinseal_test_allocator)
+twinseal_add_test(c_api_openssl_memory openssl_memory_test.cpp)
 twinseal_add_test(c_api_threads threads_test.cpp)
 set_tests_properties(c_api_threads PROPERTIES LABELS threads)
 
