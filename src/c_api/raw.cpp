@@ -27,17 +27,14 @@ Result<RawItem> read_item(const twinseal_raw_item& item) {
   if (!signature) return pass_on(signature);
   const auto context = view_of(item.context, "context");
   if (!context) return pass_on(context);
+  if (const auto fits = suite::check_context(*context); !fits) return pass_on(fits);
   return RawItem{&item.key->value, *message, *signature, *context};
 }
 
 // Fails on what no signer could have made.
 Result<SignedMessage> parts_of(const RawItem& item) {
-  const auto malformed = [](const Error& error) {
-    return std::unexpected(Error{record::kRaw.malformed, error.message});
-  };
   auto parts = signed_item::split_signature(*item.key, item.message, item.signature, record::kRaw);
-  if (!parts) return malformed(parts.error());
-  if (const auto fits = suite::check_context(item.context); !fits) return malformed(fits.error());
+  if (!parts) return std::unexpected(Error{record::kRaw.malformed, parts.error().message});
   if (!item.context.empty() && item.key->kind() != KeyKind::hybrid) {
     return fail(record::kRaw.malformed, "a classical key's signature cannot have a context");
   }
@@ -59,7 +56,13 @@ bool twinseal_sign_raw(const twinseal_secret_key* key, twinseal_bytes message,
     const SignOptions options = {.context = read_bytes(context, "context"),
                                  .signing = read_signing(signing)};
     must(record::check_raw_opening(bytes, options.context));
-    return must(signer.sign(bytes, options));
+    Bytes signature = must(signer.sign(bytes, options));
+    // A signature that was computed wrongly can give the key away.
+    const PublicKey& own = signer.public_key();
+    const SignatureStatus found =
+        must(Verifier::shared(signer.backend())).verify(own, bytes, signature, options.context);
+    must(signed_item::judge(found, own.kind() == KeyKind::hybrid, record::kRaw));
+    return signature;
   });
 }
 

@@ -253,7 +253,7 @@ TEST_F(Raw, ABatchGivesEachItemItsOwnVerdict) {
       {{public_key, raw.message, in(longer), raw.context}, "refused malformed"},
       {{public_key, raw.message, in(ed25519_half), raw.context}, "refused malformed"},
       {{public_key, raw.message, kNoBytes, raw.context}, "refused malformed"},
-      {{public_key, raw.message, raw.signature, in(long_context)}, "refused malformed"},
+      {{public_key, raw.message, raw.signature, in(long_context)}, "none invalid_argument"},
       {{classical, kNoBytes, in(plain), kNoBytes}, kAccepted},
       {{classical, kNoBytes, in(plain), raw.context}, "refused malformed"},
       {{classical, raw.message, in(plain), kNoBytes}, "refused bad_signature"},
