@@ -28,9 +28,6 @@
 #include <twinseal/export.h>
 #include <twinseal/precompile.h>
 
-// Ignoring the result draws a warning.
-#define TWINSEAL_CHECKED __attribute__((warn_unused_result)) TWINSEAL_EXPORT
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -274,13 +271,11 @@ TWINSEAL_EXPORT void twinseal_secret_key_free(twinseal_secret_key* key);
 /// verdict. Wherever a verifier may be null, the process's own is used, with the defaults.
 typedef struct twinseal_verifier twinseal_verifier;
 
-enum { TWINSEAL_NO_CACHE = 1 };
-
 typedef struct twinseal_verifier_options {
   size_t struct_size;
   twinseal_backend backend;
-  /// The most memory kept for prepared keys: by default 256 MiB. TWINSEAL_NO_CACHE keeps none.
-  size_t cache_bytes;
+  /// The most memory kept for prepared keys: by default 256 MiB. Zero bytes keep none.
+  const size_t* cache_bytes;
 } twinseal_verifier_options;
 
 /// The caller frees `*out`. Any thread.
@@ -391,7 +386,8 @@ TWINSEAL_EXPORT void twinseal_prepared_record_free(twinseal_prepared_record* pre
 
 typedef struct twinseal_policy {
   size_t struct_size;
-  /// The domain that records must be signed in: by default "record".
+  /// The domain that records must be signed in: by default "record". In the domain "file", a file
+  /// signature is judged without its file: comparing the two is up to the caller.
   const char* domain;
   /// If not zero, a record that is signed with Ed25519 alone is refused.
   uint32_t require_hybrid;

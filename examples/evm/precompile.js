@@ -12,13 +12,13 @@ const declare = (result, name, parameters) =>
   library.func(`${result} twinseal_precompile_${name}(${parameters})`);
 const INPUT = 'const uint8_t *input, size_t input_size';
 const c = {
-  new: declare('int', 'new', 'size_t cache_bytes, _Out_ void **precompile'),
+  create: declare('int', 'create', 'size_t cache_bytes, _Out_ void **precompile'),
   free: declare('void', 'free', 'void *precompile'),
   cachedBytes: declare('size_t', 'cached_bytes', 'void *precompile'),
   gas: declare('int', 'required_gas', `uint32_t version, ${INPUT}, _Out_ uint64_t *gas`),
   gasByHash: declare('int', 'required_gas_by_hash', `uint32_t version, ${INPUT}, _Out_ uint64_t *gas`),
-  verify: declare('int', 'verify', `void *precompile, ${INPUT}, _Out_ uint8_t *word`),
-  verifyByHash: declare('int', 'verify_by_hash',
+  run: declare('int', 'run', `void *precompile, ${INPUT}, _Out_ uint8_t *word`),
+  runByHash: declare('int', 'run_by_hash',
     `void *precompile, ${INPUT}, lookup *lookup, void *host, _Out_ uint8_t *word`),
 };
 
@@ -40,7 +40,7 @@ export class Precompile {
 
   constructor(cacheBytes) {
     const made = [null];
-    check(c.new(cacheBytes, made));
+    check(c.create(cacheBytes, made));
     [this.#handle] = made;
   }
 
@@ -55,7 +55,7 @@ export class Precompile {
 
   verify(input) {
     const word = new Uint8Array(32);
-    check(c.verify(this.#handle, input, input.length, word));
+    check(c.run(this.#handle, input, input.length, word));
     return word;
   }
 
@@ -63,7 +63,7 @@ export class Precompile {
   // cannot wait for that, so a first call only notes the hash and fails, before any real work.
   async verifyByHash(input, readKey) {
     const word = new Uint8Array(32);
-    const run = (lookup) => c.verifyByHash(this.#handle, input, input.length, lookup, null, word);
+    const run = (lookup) => c.runByHash(this.#handle, input, input.length, lookup, null, word);
 
     let wanted;
     let status = run((_host, hash) => {

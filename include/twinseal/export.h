@@ -4,4 +4,7 @@
 
 #define TWINSEAL_EXPORT __attribute__((visibility("default")))
 
+/* The same for a C function, and ignoring its result draws a warning. */
+#define TWINSEAL_CHECKED __attribute__((warn_unused_result)) TWINSEAL_EXPORT
+
 #endif

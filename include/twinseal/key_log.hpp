@@ -133,7 +133,8 @@ class KeyLog {
  public:
   /// A bad line is no failure: it gets a verdict, or is ignored. Fails with `limit_exceeded`, or
   /// with `key_log_malformed` on UTF-16.
-  [[nodiscard]] static Result<KeyLog> parse(std::string text, const KeyLogOptions& options = {});
+  [[nodiscard]] static Result<KeyLog> parse(std::string_view text,
+                                            const KeyLogOptions& options = {});
   [[nodiscard]] static Result<KeyLog> read(InputFile& file, const KeyLogOptions& options = {});
 
   /// Finds the head. The order of the lines does not matter, nor do repeats.

@@ -31,7 +31,8 @@ extern "C" {
 
 /// Whether a call reached an answer. Anything but `OK` is a fault of this node alone, which others
 /// will not have met: stop, or try again, and never give the contract a result or a failure for it.
-typedef enum twinseal_precompile_status {
+typedef uint32_t twinseal_precompile_status;
+enum {
   TWINSEAL_PRECOMPILE_OK = 0,
   /// A pointer is null that may not be. `input` may be null if `input_size` is 0.
   TWINSEAL_PRECOMPILE_NULL_ARGUMENT = 1,
@@ -40,15 +41,15 @@ typedef enum twinseal_precompile_status {
   TWINSEAL_PRECOMPILE_OUT_OF_MEMORY = 3,
   /// The host's lookup failed.
   TWINSEAL_PRECOMPILE_HOST_FAILED = 4
-} twinseal_precompile_status;
+};
 
 /// A verifier and its cache of expanded keys. Threads may share one.
 typedef struct twinseal_precompile twinseal_precompile;
 
 /// Makes a verifier that keeps at most `cache_bytes` of keys, which may be 0. The caller owns it.
 /// On a fault `*precompile` is null. Any thread may call this.
-TWINSEAL_EXPORT twinseal_precompile_status
-twinseal_precompile_new(size_t cache_bytes, twinseal_precompile** precompile);
+TWINSEAL_CHECKED twinseal_precompile_status
+twinseal_precompile_create(size_t cache_bytes, twinseal_precompile** precompile);
 
 /// Frees a verifier that no thread is using. Null is ignored.
 TWINSEAL_EXPORT void twinseal_precompile_free(twinseal_precompile* precompile);
@@ -56,19 +57,20 @@ TWINSEAL_EXPORT void twinseal_precompile_free(twinseal_precompile* precompile);
 /// The memory that the cache takes now, or 0 for null. Any thread may call this.
 TWINSEAL_EXPORT size_t twinseal_precompile_cached_bytes(const twinseal_precompile* precompile);
 
-/// The price of `twinseal_precompile_verify` in table `version`, to be charged before that is
+/// The price of `twinseal_precompile_run` in table `version`, to be charged before that is
 /// called. It follows from the input's first byte and its size, and stops at UINT64_MAX. On a fault
 /// `*gas` is UINT64_MAX. Any thread may call this.
-TWINSEAL_EXPORT twinseal_precompile_status twinseal_precompile_required_gas(uint32_t version,
-                                                                            const uint8_t* input,
-                                                                            size_t input_size,
-                                                                            uint64_t* gas);
+TWINSEAL_CHECKED twinseal_precompile_status twinseal_precompile_required_gas(uint32_t version,
+                                                                             const uint8_t* input,
+                                                                             size_t input_size,
+                                                                             uint64_t* gas);
 
-/// Verifies an input that holds the key. `word` may overlap the input, and on a fault is 0. Threads
-/// may call this at once with one verifier.
-TWINSEAL_EXPORT twinseal_precompile_status
-twinseal_precompile_verify(const twinseal_precompile* precompile, const uint8_t* input,
-                           size_t input_size, uint8_t word[TWINSEAL_PRECOMPILE_WORD_SIZE]);
+/// Verifies an input that holds the key. The verdict is `word`: the status is `OK` for a forgery
+/// too. `word` may overlap the input, and on a fault is 0. Threads may call this at once with one
+/// verifier.
+TWINSEAL_CHECKED twinseal_precompile_status
+twinseal_precompile_run(const twinseal_precompile* precompile, const uint8_t* input,
+                        size_t input_size, uint8_t word[TWINSEAL_PRECOMPILE_WORD_SIZE]);
 
 /// What a lookup returns. Any other value is a failure too.
 enum {
@@ -85,15 +87,15 @@ typedef int (*twinseal_precompile_lookup)(void* host,
                                           const uint8_t hash[TWINSEAL_PRECOMPILE_HASH_SIZE],
                                           uint8_t* key, size_t key_size);
 
-/// As `twinseal_precompile_required_gas`, for `twinseal_precompile_verify_by_hash`. The price
+/// As `twinseal_precompile_required_gas`, for `twinseal_precompile_run_by_hash`. The price
 /// includes 4,700 gas for the lookup. A host whose lookup costs more must charge the rest.
-TWINSEAL_EXPORT twinseal_precompile_status twinseal_precompile_required_gas_by_hash(
+TWINSEAL_CHECKED twinseal_precompile_status twinseal_precompile_required_gas_by_hash(
     uint32_t version, const uint8_t* input, size_t input_size, uint64_t* gas);
 
-/// As `twinseal_precompile_verify`, for an input that holds the key's hash. If the input is well
+/// As `twinseal_precompile_run`, for an input that holds the key's hash. If the input is well
 /// formed, `lookup` is called with `host` exactly once, whatever the cache holds, on this thread
 /// and with no lock held. A key that is absent, or has another hash, gives the word 0 and no fault.
-TWINSEAL_EXPORT twinseal_precompile_status twinseal_precompile_verify_by_hash(
+TWINSEAL_CHECKED twinseal_precompile_status twinseal_precompile_run_by_hash(
     const twinseal_precompile* precompile, const uint8_t* input, size_t input_size,
     twinseal_precompile_lookup lookup, void* host, uint8_t word[TWINSEAL_PRECOMPILE_WORD_SIZE]);
 

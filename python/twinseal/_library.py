@@ -15,7 +15,6 @@ KEY_HYBRID, KEY_CLASSICAL = 1, 2
 ENCODING_PEM, ENCODING_DER = 0, 1
 BACKEND_STANDARD = 0
 SIGNING_HEDGED, SIGNING_DETERMINISTIC = 0, 1
-NO_CACHE = 1
 ANCHOR_REQUIRES_HYBRID = 1
 
 
@@ -36,7 +35,8 @@ class LentBytes(ctypes.Structure):
 
 
 class VerifierOptions(ctypes.Structure):
-    _fields_ = [("struct_size", c_size_t), ("backend", c_uint32), ("cache_bytes", c_size_t)]
+    _fields_ = [("struct_size", c_size_t), ("backend", c_uint32),
+                ("cache_bytes", POINTER(c_size_t))]
 
 
 class RecordOptions(ctypes.Structure):

@@ -51,7 +51,8 @@ class Trust(Wrapper):
 class Policy:
     """What a verifier demands of a record."""
 
-    #: What the record must have been signed for.
+    #: What the record must have been signed for. In the domain "file", a file signature is judged
+    #: without its file: comparing the two is up to the caller.
     domain: str = "record"
     #: Refuse a record that is signed with Ed25519 alone.
     require_hybrid: bool = False

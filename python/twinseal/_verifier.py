@@ -18,7 +18,7 @@ class Verifier(Wrapper):
     __slots__ = ()
 
     def __init__(self, *, cache_bytes: int = 256 << 20) -> None:
-        size = size_in(cache_bytes, "cache_bytes", 0) or c.NO_CACHE
+        size = ctypes.pointer(ctypes.c_size_t(size_in(cache_bytes, "cache_bytes", 0)))
         options = c.VerifierOptions(struct_size=ctypes.sizeof(c.VerifierOptions), cache_bytes=size)
         self._handle = make(c.verifier_create, c.verifier_free, options)
 

@@ -1,5 +1,4 @@
 // Verifiers, and trust.
-#include <string>
 #include <vector>
 
 #include <twinseal/key_log.hpp>
@@ -16,8 +15,7 @@ bool twinseal_verifier_create(const twinseal_verifier_options* options, twinseal
     const auto given =
         read_options(options, TWINSEAL_END_OF(twinseal_verifier_options, cache_bytes), "options");
     VerifierOptions wanted = {.backend = read_backend(given.backend)};
-    // TWINSEAL_NO_CACHE needs no case of its own: no key fits in one byte.
-    if (given.cache_bytes != 0) wanted.cache_bytes = given.cache_bytes;
+    if (given.cache_bytes != nullptr) wanted.cache_bytes = *given.cache_bytes;
     return must(Verifier::create(wanted));
   });
 }
@@ -56,7 +54,7 @@ bool twinseal_trust_key_log(twinseal_bytes key_log, const char* pin, uint32_t fl
     }
     const Anchor anchor = {.pin = must(parse_typed_hash(required(pin, "pin"))),
                            .requires_hybrid = (flags & TWINSEAL_ANCHOR_REQUIRES_HYBRID) != 0};
-    const KeyLog log = must(KeyLog::parse(std::string(text_of(read_bytes(key_log, "key_log")))));
+    const KeyLog log = must(KeyLog::parse(text_of(read_bytes(key_log, "key_log"))));
     const KeyLogWalk walk = log.walk(anchor);
     if (!walk.head) throw Failure({walk.head.error().reason, walk.head.error().message});
     return walk.trust;

@@ -186,8 +186,7 @@ KeyLog KeyLog::Impl::of(std::span<const key_log::Line* const> lines, const KeyLo
   return KeyLog(std::move(log));
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): a moved text is freed on return.
-Result<KeyLog> KeyLog::parse(std::string text, const KeyLogOptions& options) {
+Result<KeyLog> KeyLog::parse(std::string_view text, const KeyLogOptions& options) {
   InputBuffer input(bytes_of(text));
   return key_log::read_log(input, options);
 }

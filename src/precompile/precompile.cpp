@@ -105,8 +105,8 @@ Status quote(std::uint32_t version, Form form, const std::uint8_t* bytes, std::s
 
 using twinseal::precompile::Form;
 
-twinseal_precompile_status twinseal_precompile_new(size_t cache_bytes,
-                                                   twinseal_precompile** precompile) {
+twinseal_precompile_status twinseal_precompile_create(size_t cache_bytes,
+                                                      twinseal_precompile** precompile) {
   if (precompile == nullptr) return TWINSEAL_PRECOMPILE_NULL_ARGUMENT;
   *precompile = nullptr;
   try {
@@ -128,9 +128,9 @@ twinseal_precompile_status twinseal_precompile_required_gas(uint32_t version, co
   return twinseal::precompile::quote(version, Form::with_key, input, input_size, gas);
 }
 
-twinseal_precompile_status twinseal_precompile_verify(const twinseal_precompile* precompile,
-                                                      const uint8_t* input, size_t input_size,
-                                                      uint8_t word[TWINSEAL_PRECOMPILE_WORD_SIZE]) {
+twinseal_precompile_status twinseal_precompile_run(const twinseal_precompile* precompile,
+                                                   const uint8_t* input, size_t input_size,
+                                                   uint8_t word[TWINSEAL_PRECOMPILE_WORD_SIZE]) {
   return twinseal::precompile::run(precompile, Form::with_key, input, input_size, {}, word);
 }
 
@@ -141,7 +141,7 @@ twinseal_precompile_status twinseal_precompile_required_gas_by_hash(uint32_t ver
   return twinseal::precompile::quote(version, Form::by_hash, input, input_size, gas);
 }
 
-twinseal_precompile_status twinseal_precompile_verify_by_hash(
+twinseal_precompile_status twinseal_precompile_run_by_hash(
     const twinseal_precompile* precompile, const uint8_t* input, size_t input_size,
     twinseal_precompile_lookup lookup, void* host, uint8_t word[TWINSEAL_PRECOMPILE_WORD_SIZE]) {
   return twinseal::precompile::run(precompile, Form::by_hash, input, input_size,

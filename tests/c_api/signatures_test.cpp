@@ -289,7 +289,7 @@ TEST_F(Raw, ASignatureIsNeverAlsoARecords) {
 }
 
 TEST_F(Raw, AVerifierHoldsPreparedKeysWithinItsCache) {
-  const auto cached_after_preparing = [&](std::size_t cache_bytes) {
+  const auto cached_after_preparing = [&](const std::size_t* cache_bytes) {
     const twinseal_verifier_options options = {sizeof options, TWINSEAL_BACKEND_NATIVE,
                                                cache_bytes};
     const auto verifier = make<twinseal_verifier>(twinseal_verifier_create, &options);
@@ -300,8 +300,9 @@ TEST_F(Raw, AVerifierHoldsPreparedKeysWithinItsCache) {
   };
   const Verifier same = must(Verifier::create({.backend = Backend::native}));
   same.prepare(must(PublicKey::load(sample_path("keys/hybrid.pub"))));
-  EXPECT_EQ(cached_after_preparing(0), same.cached_bytes());
-  EXPECT_EQ(cached_after_preparing(TWINSEAL_NO_CACHE), 0);
+  EXPECT_EQ(cached_after_preparing(nullptr), same.cached_bytes());
+  constexpr std::size_t kNone = 0;
+  EXPECT_EQ(cached_after_preparing(&kNone), 0);
 }
 
 TEST_F(Raw, TheSecondBackendAgreesOrIsUnavailable) {

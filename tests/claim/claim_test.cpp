@@ -121,7 +121,7 @@ Trust corpus_trust(simdjson::dom::element options) {
   std::string_view log;
   if (options["key_log"].get(log) != simdjson::SUCCESS) return Trust::any_signer();
   const Anchor anchor = {.pin = must(parse_typed_hash(std::string_view(options["pin"])))};
-  return must(KeyLog::parse(std::string(log))).walk(anchor).trust;
+  return must(KeyLog::parse(log)).walk(anchor).trust;
 }
 
 TEST_P(Claims, EachCaseOfTheOutsideCorpusGetsItsVerdicts) {

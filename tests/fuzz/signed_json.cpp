@@ -250,7 +250,7 @@ void prepared_message(std::string_view input) {
 
 void key_logs(std::string_view input) {
   static const auto genuine = KeyLog::parse(sample("key_logs/keys.jsonl")).value().revisions();
-  if (const auto log = KeyLog::parse(std::string(input))) {
+  if (const auto log = KeyLog::parse(input)) {
     for (const SharedRevision& revision : log->walk({.pin = genuine[0]->hash}).path) {
       require(revision->hash == genuine.at(revision->seq)->hash, "nothing altered is followed");
     }

@@ -33,9 +33,7 @@ Strings verdicts_in_order(const KeyLog& log) {
   return all;
 }
 
-Strings verdicts_in_order(std::string text) {
-  return verdicts_in_order(must(KeyLog::parse(std::move(text))));
-}
+Strings verdicts_in_order(std::string text) { return verdicts_in_order(must(KeyLog::parse(text))); }
 
 std::vector<std::pair<std::uint64_t, Cause>> causes(const std::vector<IgnoredLine>& ignored) {
   std::vector<std::pair<std::uint64_t, Cause>> all;
@@ -72,7 +70,7 @@ class Corpus : public EachPlatform {
   }
 
   static KeyLog parse(std::string_view text) {
-    return must(KeyLog::parse(std::string(text), {.verifier = policy().verifier}));
+    return must(KeyLog::parse(text, {.verifier = policy().verifier}));
   }
 
  private:

@@ -13,7 +13,7 @@ TEST(PrecompileFaults, MakingOne) {
   twinseal_precompile* made = nullptr;
   twinseal_precompile_status status{};
   std::size_t nth = 1;
-  for (; fails_at(nth, [&] { status = twinseal_precompile_new(kRoomyCache, &made); }); ++nth) {
+  for (; fails_at(nth, [&] { status = twinseal_precompile_create(kRoomyCache, &made); }); ++nth) {
     EXPECT_EQ(status, TWINSEAL_PRECOMPILE_OUT_OF_MEMORY);
     EXPECT_EQ(made, nullptr);
   }

@@ -67,7 +67,7 @@ class Node {
  public:
   explicit Node(std::size_t cache_bytes = kRoomyCache) {
     twinseal_precompile* made = nullptr;
-    if (twinseal_precompile_new(cache_bytes, &made) != TWINSEAL_PRECOMPILE_OK) {
+    if (twinseal_precompile_create(cache_bytes, &made) != TWINSEAL_PRECOMPILE_OK) {
       throw std::runtime_error("cannot make a precompile");
     }
     precompile_.reset(made);
@@ -87,9 +87,9 @@ class Node {
     word.fill(0xee);
     const twinseal_precompile_status status =
         form == Form::with_key
-            ? twinseal_precompile_verify(get(), bytes.data(), bytes.size(), word.data())
-            : twinseal_precompile_verify_by_hash(get(), bytes.data(), bytes.size(), lookup, host,
-                                                 word.data());
+            ? twinseal_precompile_run(get(), bytes.data(), bytes.size(), word.data())
+            : twinseal_precompile_run_by_hash(get(), bytes.data(), bytes.size(), lookup, host,
+                                              word.data());
     return {status, word};
   }
 

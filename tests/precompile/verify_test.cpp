@@ -166,7 +166,7 @@ TEST(PrecompileInput, TheWordMayOverlapIt) {
   test::Random random(7);
   std::string input = random_call(random, MlDsaSet::ml_dsa_44).input(Form::with_key);
   auto* bytes = reinterpret_cast<std::uint8_t*>(input.data());
-  ASSERT_EQ(twinseal_precompile_verify(Node().get(), bytes, input.size(), bytes),
+  ASSERT_EQ(twinseal_precompile_run(Node().get(), bytes, input.size(), bytes),
             TWINSEAL_PRECOMPILE_OK);
   EXPECT_TRUE(input.starts_with(text_of(kValid.word)));
 }
@@ -278,11 +278,11 @@ TEST_F(PrecompileHost, ANullArgumentIsAFault) {
   constexpr auto kNull = TWINSEAL_PRECOMPILE_NULL_ARGUMENT;
   EXPECT_EQ(verify(nullptr), fault(kNull));
   Word word = kValid.word;
-  EXPECT_EQ(twinseal_precompile_verify(nullptr, nullptr, 0, word.data()), kNull);
+  EXPECT_EQ(twinseal_precompile_run(nullptr, nullptr, 0, word.data()), kNull);
   EXPECT_EQ(word, Word{});
-  EXPECT_EQ(twinseal_precompile_verify(node_.get(), nullptr, 1, word.data()), kNull);
-  EXPECT_EQ(twinseal_precompile_verify(node_.get(), nullptr, 0, nullptr), kNull);
-  EXPECT_EQ(twinseal_precompile_new(0, nullptr), kNull);
+  EXPECT_EQ(twinseal_precompile_run(node_.get(), nullptr, 1, word.data()), kNull);
+  EXPECT_EQ(twinseal_precompile_run(node_.get(), nullptr, 0, nullptr), kNull);
+  EXPECT_EQ(twinseal_precompile_create(0, nullptr), kNull);
   EXPECT_EQ(twinseal_precompile_cached_bytes(nullptr), 0);
   twinseal_precompile_free(nullptr);
 }

@@ -98,7 +98,7 @@ class ReceiptCorpus : public EachPlatform {
 
   static Trust trust_of(element options) {
     if (!has(options, "key_log")) return Trust::any_signer();
-    return must(KeyLog::parse(std::string(std::string_view(options["key_log"]))))
+    return must(KeyLog::parse(std::string_view(options["key_log"])))
         .walk({.pin = must(parse_typed_hash(std::string_view(options["pin"]))),
                .requires_hybrid = has(options, "anchor_requires_hybrid")})
         .trust;
