@@ -63,12 +63,30 @@ def handle_of(value: object, kind: type[Wrapper], name: str) -> Handle:
     return expect(value, kind, name)._handle
 
 
-def bytes_in(value: object, name: str) -> c.Bytes:
-    """What is mutable is copied, since another thread could change it during the call."""
+def _expect_bytes(value: object, name: str) -> BytesLike:
     if not isinstance(value, (bytes, bytearray, memoryview)):
         raise TypeError(f"{name} must be bytes, not {type(value).__name__}")
-    data = bytes(value)
+    return value
+
+
+def bytes_in(value: object, name: str) -> c.Bytes:
+    """What is mutable is copied, since another thread could change it during the call."""
+    data = bytes(_expect_bytes(value, name))
     return c.Bytes(data, len(data))
+
+
+class SecretIn:
+    """As `bytes_in`, but the copy is wiped, so that a caller who wipes a bytearray leaves none."""
+
+    copy = bytearray()
+
+    def __init__(self, value: object, name: str) -> None:
+        self.copy = bytearray(_expect_bytes(value, name))
+        array = (ctypes.c_char * len(self.copy)).from_buffer(self.copy)
+        self._as_parameter_ = c.Bytes(ctypes.addressof(array), len(array))
+
+    def __del__(self) -> None:
+        self.copy[:] = bytes(len(self.copy))
 
 
 def string_in(value: bytes, name: str) -> bytes:

@@ -6,8 +6,8 @@ import os
 from typing import Any, Optional, Union
 
 from . import _library as c
-from ._calls import (BytesLike, Handle, Wrapper, bytes_in, bytes_out, call, make, make_bytes,
-                     string_in, wrap)
+from ._calls import (BytesLike, Handle, SecretIn, Wrapper, bytes_in, bytes_out, call, make,
+                     make_bytes, string_in, wrap)
 
 Path = Union[str, "os.PathLike[str]"]
 Passphrase = Optional[Union[str, BytesLike]]
@@ -17,7 +17,7 @@ def _path_in(path: Path) -> bytes:
     return string_in(os.fsencode(path), "path")
 
 
-def _passphrase_in(passphrase: Passphrase) -> c.Bytes:
+def _passphrase_in(passphrase: Passphrase) -> c.Bytes | SecretIn:
     if passphrase is None:
         return c.Bytes()
     if isinstance(passphrase, str):
@@ -25,7 +25,7 @@ def _passphrase_in(passphrase: Passphrase) -> c.Bytes:
         if any("\ud800" <= character <= "\udfff" for character in passphrase):
             raise ValueError("passphrase is not valid Unicode; give it as bytes")
         passphrase = passphrase.encode()
-    return bytes_in(passphrase, "passphrase")
+    return SecretIn(passphrase, "passphrase")
 
 
 def _encoding_in(der: bool) -> int:
@@ -109,7 +109,7 @@ class SecretKey(Wrapper):
     @classmethod
     def parse(cls, contents: BytesLike, passphrase: Passphrase = None) -> SecretKey:
         """Reads the contents of a secret key file, PEM or DER."""
-        return cls._make(c.secret_key_parse, bytes_in(contents, "contents"),
+        return cls._make(c.secret_key_parse, SecretIn(contents, "contents"),
                          _passphrase_in(passphrase))
 
     @classmethod

@@ -85,6 +85,20 @@ class Keys(Case):
             KEY.encode(passphrase="hunter\udc80")
         self.assertNotIn("hunter", repr(caught.exception))
 
+    def test_the_copy_of_a_passphrase_is_wiped(self):
+        copies = []
+        real = _library.secret_key_parse
+
+        def parse(*arguments):
+            copies.extend(argument.copy for argument in arguments[:2])
+            return real(*arguments)
+        contents = bytearray(sample("keys/classical-pbkdf2-aes.key"))
+        passphrase = bytearray(b"sample passphrase")
+        with mock.patch.object(_library, "secret_key_parse", parse):
+            SecretKey.parse(contents, passphrase)
+        self.assertEqual(copies, [bytes(len(contents)), bytes(len(passphrase))])
+        self.assertEqual(passphrase, b"sample passphrase")
+
     def test_handles_are_freed_once_their_owners_go(self):
         with mock.patch.object(_library, "secret_key_free", wraps=_library.secret_key_free) as free:
             key = SecretKey.generate()
