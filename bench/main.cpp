@@ -19,12 +19,17 @@ using Options = std::map<std::string, std::string>;
 
 Options read_options(std::span<char*> arguments) {
   Options options = {{"--command", ""}, {"--chart", ""}, {"--only", ""}};
-  for (std::size_t i = 1; i < arguments.size(); i += 2) {
-    if (!options.contains(arguments[i]) || i + 1 == arguments.size()) {
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    const std::string flag = arguments[i];
+    if (flag == "--check") {
+      options.try_emplace(flag);
+    } else if (options.contains(flag) && ++i < arguments.size()) {
+      options[flag] = arguments[i];
+    } else {
       throw std::runtime_error(
-          "usage: twinseal_bench [--command PATH] [--chart FILE.svg] [--only PART_OF_A_NAME]");
+          "usage: twinseal_bench [--command PATH] [--chart FILE.svg] [--only PART_OF_A_NAME] "
+          "[--check]");
     }
-    options[arguments[i]] = arguments[i + 1];
   }
   return options;
 }
@@ -37,7 +42,8 @@ void interleave_repetitions(char* program) {
   benchmark::Initialize(&count, arguments.data());
 }
 
-void run(std::span<char*> arguments) {
+// Fails only under --check, if a target was missed.
+bool run(std::span<char*> arguments) {
   Options options = read_options(arguments);
   interleave_repetitions(arguments[0]);
 
@@ -57,21 +63,21 @@ void run(std::span<char*> arguments) {
       "U is one libsodium {} Ed25519 verification. Kernels: {}, {}. OpenSSL {}.",
       in_use.libsodium_version, in_use.kernels, in_use.ed25519_kernels, in_use.openssl_version);
   const std::vector<Figure> figures = measure(rows);
-  fmt::print("{}\n\n{}", caption, table(figures, in_use.ed25519_kernels == "avx512-ifma"));
+  const Table results = table(figures, in_use.ed25519_kernels == "avx512-ifma");
+  fmt::print("{}\n\n{}", caption, results.markdown);
 
-  if (options["--chart"].empty()) return;
-  std::ofstream file(options["--chart"]);
-  if (!(file << chart(figures, caption) << std::flush)) {
-    throw std::runtime_error("cannot write " + options["--chart"]);
+  const std::string& path = options["--chart"];
+  if (!path.empty() && !(std::ofstream(path) << chart(figures, caption) << std::flush)) {
+    throw std::runtime_error("cannot write " + path);
   }
+  return results.missed_targets == 0 || !options.contains("--check");
 }
 
 }  // namespace
 }  // namespace twinseal::bench
 
 int main(int argc, char** argv) try {
-  twinseal::bench::run({argv, static_cast<std::size_t>(argc)});
-  return 0;
+  return twinseal::bench::run({argv, static_cast<std::size_t>(argc)}) ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "twinseal_bench: %s\n", error.what());
   return 2;

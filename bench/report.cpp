@@ -54,11 +54,17 @@ double microseconds_at_percentile(std::vector<double> seconds, std::size_t perce
   return 1e6 * seconds[seconds.size() * percentile / 100];
 }
 
-std::string against_target(const Figure& figure, bool has_ifma) {
+// Says whether a target was met, and counts it if not.
+std::string_view judge(bool met, int& missed) {
+  if (!met) ++missed;
+  return met ? "met" : "MISSED";
+}
+
+std::string against_target(const Figure& figure, bool has_ifma, int& missed) {
   const Row& row = *figure.row;
   if (row.target == 0) return {};
   if (row.target_needs_ifma && !has_ifma) return fmt::format("{:.2f} with IFMA", row.target);
-  return fmt::format("{:.2f}, {}", row.target, figure.units <= row.target ? "met" : "MISSED");
+  return fmt::format("{:.2f}, {}", row.target, judge(figure.units <= row.target, missed));
 }
 
 std::string speed_ups(std::span<const Figure> figures) {
@@ -73,7 +79,7 @@ std::string speed_ups(std::span<const Figure> figures) {
                       : "\nTwo threads against one (the command's target is 1.7):\n\n" + text;
 }
 
-std::string c_api_costs(std::span<const Figure> figures) {
+std::string c_api_costs(std::span<const Figure> figures, int& missed) {
   constexpr double kTarget = 1.05;
   std::string text;
   for (const Figure& c : figures) {
@@ -82,7 +88,7 @@ std::string c_api_costs(std::span<const Figure> figures) {
     if (cpp == figures.end()) continue;
     const double ratio = c.units / cpp->units;
     text += fmt::format("- {}: {:.3f} times the time, {}\n", c.row->name, ratio,
-                        ratio <= kTarget ? "met" : "MISSED");
+                        judge(ratio <= kTarget, missed));
   }
   if (text.empty()) return text;
   return fmt::format("\nThe C API against C++ (the target is {}):\n\n{}", kTarget, text);
@@ -120,7 +126,8 @@ std::vector<Figure> measure(std::span<const Row> rows) {
   return figures;
 }
 
-std::string table(std::span<const Figure> figures, bool has_ifma) {
+Table table(std::span<const Figure> figures, bool has_ifma) {
+  int missed = 0;
   constexpr std::string_view kLine = "| {:<54} | {:>7} | {:>6} | {:>7} | {:<14} |\n";
   std::string text = fmt::format(kLine, "work, per item", "µs", "U", "p99, µs", "target, U");
   text += fmt::format("|{0:-<56}|{0:-<8}:|{0:-<7}:|{0:-<8}:|{0:-<16}|\n", "");
@@ -128,9 +135,10 @@ std::string table(std::span<const Figure> figures, bool has_ifma) {
     const auto& [row, microseconds, units, p99] = figure;
     text += fmt::format(kLine, row->name, fmt::format("{:.2f}", microseconds),
                         fmt::format("{:.3f}", units), p99 ? fmt::format("{:.0f}", *p99) : "",
-                        against_target(figure, has_ifma));
+                        against_target(figure, has_ifma, missed));
   }
-  return text + speed_ups(figures) + c_api_costs(figures);
+  text += speed_ups(figures) + c_api_costs(figures, missed);
+  return {.markdown = text, .missed_targets = missed};
 }
 
 }  // namespace twinseal::bench

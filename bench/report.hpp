@@ -20,8 +20,13 @@ struct Figure {
 // Times each row many times, interleaved with the others, and keeps its fastest time.
 std::vector<Figure> measure(std::span<const Row> rows);
 
-// Markdown, followed by what a second thread gains.
-std::string table(std::span<const Figure> figures, bool has_ifma);
+struct Table {
+  std::string markdown;
+  int missed_targets;
+};
+
+// The figures, followed by what a second thread gains and what the C API costs.
+Table table(std::span<const Figure> figures, bool has_ifma);
 
 // SVG.
 std::string chart(std::span<const Figure> figures, std::string_view caption);
