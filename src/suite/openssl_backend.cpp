@@ -74,16 +74,16 @@ Key import_public_key(const char* type, ByteView encoded) {
 
 // Any failure inside OpenSSL, but for lack of memory, counts as a signature that does not hold.
 bool holds(const char* scheme_name, const Key& key, const Input& input, ByteView signature) {
-  return key && openssl::unless_out_of_memory([&] {
-           const Scheme scheme(EVP_SIGNATURE_fetch(nullptr, scheme_name, nullptr));
-           const KeyContext operation(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr));
-           const std::array parameters = {input.reading, OSSL_PARAM_construct_end()};
-           return scheme && operation &&
-                  EVP_PKEY_verify_message_init(operation.get(), scheme.get(), parameters.data()) ==
-                      1 &&
-                  EVP_PKEY_verify(operation.get(), signature.data(), signature.size(),
-                                  non_null(input.bytes), input.bytes.size()) == 1;
-         });
+  if (!key) return false;
+  return openssl::unless_out_of_memory([&] {
+    const Scheme scheme(EVP_SIGNATURE_fetch(nullptr, scheme_name, nullptr));
+    const KeyContext operation(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr));
+    const std::array parameters = {input.reading, OSSL_PARAM_construct_end()};
+    return scheme && operation &&
+           EVP_PKEY_verify_message_init(operation.get(), scheme.get(), parameters.data()) == 1 &&
+           EVP_PKEY_verify(operation.get(), signature.data(), signature.size(),
+                           non_null(input.bytes), input.bytes.size()) == 1;
+  });
 }
 
 bool shake256(std::initializer_list<ByteView> parts, std::span<std::uint8_t> out) {

@@ -33,7 +33,9 @@ Strings verdicts_in_order(const KeyLog& log) {
   return all;
 }
 
-Strings verdicts_in_order(std::string text) { return verdicts_in_order(must(KeyLog::parse(text))); }
+Strings verdicts_in_order(std::string_view text) {
+  return verdicts_in_order(must(KeyLog::parse(text)));
+}
 
 std::vector<std::pair<std::uint64_t, Cause>> causes(const std::vector<IgnoredLine>& ignored) {
   std::vector<std::pair<std::uint64_t, Cause>> all;
