@@ -14,3 +14,7 @@ target_sources(twinseal_objects PRIVATE
   secret.cpp
   text.cpp
   time.cpp)
+
+# The constant-time check replaces this object with its own.
+set_source_files_properties(declassify.cpp TARGET_DIRECTORY twinseal_objects
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
