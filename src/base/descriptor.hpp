@@ -56,8 +56,8 @@ template <class Call>
   return Descriptor(uninterrupted([&] { return ::openat(folder, path, flags | O_CLOEXEC, mode); }));
 }
 
-// As `fsync`. Pipes, terminals and some file systems have nothing to flush, and say EINVAL. EROFS is
-// a failure: ext4 gives it for data that it has lost.
+// As `fsync`. Pipes, terminals and some file systems have nothing to flush, and say EINVAL. EROFS
+// is a failure: ext4 gives it for data that it has lost.
 [[nodiscard]] inline bool flush_to_disk(const Descriptor& file) {
   return uninterrupted([&] { return ::fsync(file.get()); }) == 0 || errno == EINVAL;
 }
