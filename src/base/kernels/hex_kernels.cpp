@@ -30,35 +30,42 @@ using Octets = hn::Vec<decltype(kOctets)>;
 
 // The value of each pair of digits, in the pair's first byte. A character that is no digit sets
 // high bits in `seen`.
-HWY_INLINE Octets decode_pairs(const char* hex, Octets& seen) {
-  const Octets text = hn::LoadU(kOctets, reinterpret_cast<const std::uint8_t*>(hex));
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> decode_pairs(Tag octets, const char* hex, hn::Vec<Tag>& seen) {
+  const auto text = hn::LoadU(octets, reinterpret_cast<const std::uint8_t*>(hex));
   // Slides '9' up to 255, so that everything above it wraps, and lands '0' to '9' on 0 to 9.
-  const Octets top = hn::Add(text, hn::Set(kOctets, 0xff - '9'));
-  const Octets decimal =
-      hn::Sub(hn::SaturatedSub(top, hn::Set(kOctets, 6)), hn::Set(kOctets, 0xf0));
-  const Octets letter =
-      hn::SaturatedAdd(hn::Sub(text, hn::Set(kOctets, 'a')), hn::Set(kOctets, 10));
-  const Octets digits = hn::Min(decimal, letter);
+  const auto top = hn::Add(text, hn::Set(octets, 0xff - '9'));
+  const auto decimal = hn::Sub(hn::SaturatedSub(top, hn::Set(octets, 6)), hn::Set(octets, 0xf0));
+  const auto letter = hn::SaturatedAdd(hn::Sub(text, hn::Set(octets, 'a')), hn::Set(octets, 10));
+  const auto digits = hn::Min(decimal, letter);
   seen = hn::Or(seen, digits);
-  const auto pairs = hn::BitCast(kPairs, digits);
-  return hn::BitCast(kOctets, hn::Or(hn::ShiftLeft<4>(pairs), hn::ShiftRight<8>(pairs)));
+  const auto pairs = hn::BitCast(hn::Repartition<std::uint16_t, Tag>(), digits);
+  return hn::BitCast(octets, hn::Or(hn::ShiftLeft<4>(pairs), hn::ShiftRight<8>(pairs)));
+}
+
+// For a size of at least one vector.
+template <class Tag>
+HWY_INLINE bool decode_vectors(Tag octets, const char* hex, std::size_t size, std::uint8_t* out) {
+  const std::size_t width = hn::Lanes(octets);
+  auto seen = hn::Zero(octets);
+  for (std::size_t done = 0; done < size; done += width) {
+    done = HWY_MIN(done, size - width);  // The last vector overlaps the one before it.
+    const auto first = decode_pairs(octets, hex + 2 * done, seen);
+    const auto second = decode_pairs(octets, hex + 2 * done + width, seen);
+    hn::StoreU(hn::ConcatEven(octets, second, first), octets, out + done);
+  }
+  return hn::AllTrue(octets, hn::Lt(seen, hn::Set(octets, 16)));
 }
 #endif
 
 bool decode(const char* hex, std::size_t size, std::uint8_t* out) {
-  std::size_t done = 0;
 #if HWY_TARGET != HWY_SCALAR
-  Octets seen = hn::Zero(kOctets);
-  while (size >= kWidth && done < size) {
-    done = HWY_MIN(done, size - kWidth);  // The last vector overlaps the one before it.
-    const Octets first = decode_pairs(hex + 2 * done, seen);
-    const Octets second = decode_pairs(hex + 2 * done + kWidth, seen);
-    hn::StoreU(hn::ConcatEven(kOctets, second, first), kOctets, out + done);
-    done += kWidth;
-  }
-  if (!hn::AllTrue(kOctets, hn::Lt(seen, hn::Set(kOctets, 16)))) return false;
+  if (size >= kWidth) return decode_vectors(kOctets, hex, size, out);
+  // A hash or an Ed25519 key is shorter than the widest vectors.
+  constexpr hn::CappedTag<std::uint8_t, 32> kNarrow;
+  if (size >= hn::MaxLanes(kNarrow)) return decode_vectors(kNarrow, hex, size, out);
 #endif
-  for (; done < size; ++done) {
+  for (std::size_t done = 0; done < size; ++done) {
     const unsigned high = digit_value(hex[2 * done]);
     const unsigned low = digit_value(hex[2 * done + 1]);
     if ((high | low) > 15) return false;
