@@ -177,15 +177,15 @@ void blake3_slices(ByteView prefix, ByteView bytes, std::span<Blake3Digest> dige
   const std::size_t slice_size = bytes.size() / digests.size();
   assert(slice_size * digests.size() == bytes.size());
   assert(slice_size > 0 && prefix.size() + slice_size <= EqualMessages::kMaxSize);
-  if (const Blake3Single single = blake3_single_kernel(); single && digests.size() == 1) {
+  const Blake3Kernels& kernels = blake3_kernels();
+  if (digests.size() == 1) {
     std::array<std::uint8_t, EqualMessages::kMaxSize + kBlockSize> message;
     std::uint8_t* const end =
         std::ranges::copy(bytes, std::ranges::copy(prefix, message.data()).out).out;
     std::memset(end, 0, kBlockSize);
-    single(message.data(), prefix.size() + slice_size, digests.front().data());
+    kernels.hash_single(message.data(), prefix.size() + slice_size, digests.front().data());
     return;
   }
-  const Blake3Kernels& kernels = blake3_kernels();
   EqualMessages messages(prefix, slice_size, std::min(kernels.lanes, digests.size()));
   for (std::size_t done = 0; done < digests.size(); done += kernels.lanes) {
     messages.hash(kernels, &bytes[done * slice_size],

@@ -45,6 +45,23 @@ HWY_INLINE void mix(Word& a, Word& b, Word& c, Word& d, Word x, Word y) {
   b = Words::template rotate_right<7>(b ^ c);
 }
 
+template <class Words, class Matrix>
+HWY_INLINE void run_rounds(Matrix& v, Matrix& m) {
+#pragma GCC unroll 7
+  for (int round = 0; round < 7; ++round) {
+    // Four columns, then four diagonals.
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 8; ++i) {
+      const std::size_t slope = i / 4;
+      mix<Words>(v[i % 4], v[4 + (i + slope) % 4], v[8 + (i + 2 * slope) % 4],
+                 v[12 + (i + 3 * slope) % 4], m[2 * i], m[2 * i + 1]);
+    }
+    const auto before = m;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < 16; ++i) m[i] = before[kPermutation[i]];
+  }
+}
+
 template <class Words>
 HWY_NOINLINE void compress_words(Blake3Lanes& state, const Blake3Blocks& blocks) {
   auto m = Words::read(blocks);
@@ -59,19 +76,7 @@ HWY_NOINLINE void compress_words(Blake3Lanes& state, const Blake3Blocks& blocks)
   v[14] = Words::load(state.block_size.data());
   v[15] = Words::load(state.flags.data());
 
-#pragma GCC unroll 7
-  for (int round = 0; round < 7; ++round) {
-    // Four columns, then four diagonals.
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < 8; ++i) {
-      const std::size_t slope = i / 4;
-      mix<Words>(v[i % 4], v[4 + (i + slope) % 4], v[8 + (i + 2 * slope) % 4],
-                 v[12 + (i + 3 * slope) % 4], m[2 * i], m[2 * i + 1]);
-    }
-    const auto before = m;
-#pragma GCC unroll 16
-    for (std::size_t i = 0; i < 16; ++i) m[i] = before[kPermutation[i]];
-  }
+  run_rounds<Words>(v, m);
 #pragma GCC unroll 8
   for (std::size_t i = 0; i < 8; ++i) Words::store(v[i] ^ v[i + 8], state.chaining[i].data());
 }
@@ -82,6 +87,13 @@ void compress(Blake3Lanes& state, std::size_t busy, const Blake3Blocks& blocks) 
   } else {
     compress_words<VectorWords<kLanes, std::uint32_t>>(state, blocks);
   }
+}
+
+// The length and the flags of the block that starts at `done`, in a message of one chunk.
+HWY_INLINE std::array<std::uint32_t, 2> describe_block(std::size_t done, std::size_t size) {
+  const bool last = size - done <= 64;
+  return {last ? static_cast<std::uint32_t>(size - done) : 64,
+          (done == 0 ? kChunkStart : 0) | (last ? kChunkEnd | kRoot : 0)};
 }
 
 #if HWY_TARGET == HWY_AVX2
@@ -118,10 +130,9 @@ void hash_single(const std::uint8_t* message, std::size_t size, std::uint8_t* di
   Rows::Row a = iv;
   Rows::Row b = hn::LoadU(Rows::kTag, kBlake3Iv.data() + 4);
   for (std::size_t done = 0; done < size; done += 64) {
-    const bool last = size - done <= 64;
+    const auto [block_size, flags] = describe_block(done, size);
     Rows::Row c = iv;
-    Rows::Row d = Rows::of(0, 0, last ? static_cast<std::uint32_t>(size - done) : 64,
-                           (done == 0 ? kChunkStart : 0) | (last ? kChunkEnd | kRoot : 0));
+    Rows::Row d = Rows::of(0, 0, block_size, flags);
     std::array<std::size_t, 16> order = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const auto m = [&](std::size_t i) {
       std::uint32_t word = 0;
@@ -150,9 +161,34 @@ void hash_single(const std::uint8_t* message, std::size_t size, std::uint8_t* di
   std::memcpy(digest, &a.raw, sizeof a.raw);
   std::memcpy(digest + sizeof a.raw, &b.raw, sizeof b.raw);
 }
+#else
+// Plain words, for AVX-512 too: each vector operation of Zen 5 takes two cycles, and all of these
+// wait for the one before.
+void hash_single(const std::uint8_t* message, std::size_t size, std::uint8_t* digest) {
+  std::array<std::uint32_t, 16> v;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < 8; ++i) v[i] = kBlake3Iv[i];
+  for (std::size_t done = 0; done < size; done += 64) {
+    const auto [block_size, flags] = describe_block(done, size);
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i) v[8 + i] = kBlake3Iv[i];
+    v[12] = v[13] = 0;
+    v[14] = block_size;
+    v[15] = flags;
+    std::array<std::uint32_t, 16> m;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < 16; ++i) std::memcpy(&m[i], message + done + 4 * i, 4);
+    run_rounds<PlainWords<std::uint32_t>>(v, m);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < 8; ++i) v[i] ^= v[i + 8];
+  }
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < 8; ++i) std::memcpy(digest + 4 * i, &v[i], 4);
+}
 #endif
 
-constexpr Blake3Kernels kBlake3Kernels = {.lanes = kLanes, .compress = compress};
+constexpr Blake3Kernels kBlake3Kernels = {
+    .lanes = kLanes, .compress = compress, .hash_single = hash_single};
 
 }  // namespace
 }  // namespace twinseal::hash::HWY_NAMESPACE
@@ -161,13 +197,5 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 const twinseal::hash::Blake3Kernels& twinseal::hash::blake3_kernels(Isa isa) {
   return TWINSEAL_FOR_ISA(isa, kBlake3Kernels);
-}
-
-twinseal::hash::Blake3Single twinseal::hash::blake3_single_kernel([[maybe_unused]] Isa isa) {
-#if defined(__x86_64__)
-  // A row has only four words, so wider vectors have nothing to add.
-  if (isa == Isa::avx2 || isa == Isa::avx512) return N_AVX2::hash_single;
-#endif
-  return nullptr;
 }
 #endif

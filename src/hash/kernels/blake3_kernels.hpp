@@ -33,15 +33,11 @@ struct Blake3Kernels {
   std::size_t lanes;
   // Replaces the chaining values of the first `busy` lanes, and perhaps of more.
   void (*compress)(Blake3Lanes& state, std::size_t busy, const Blake3Blocks& blocks);
+  // Hashes one message of 1 to 1,024 bytes, which zeros follow up to the end of its last block. A
+  // Merkle proof is a series of these, each of which waits for the last, so lanes cannot help it.
+  void (*hash_single)(const std::uint8_t* message, std::size_t size, std::uint8_t* digest);
 };
 
 const Blake3Kernels& blake3_kernels(Isa isa = active_isa());
-
-// Hashes one message of 1 to 1,024 bytes, which zeros follow up to the end of its last block. A
-// Merkle proof is a series of these, each of which waits for the last, so lanes cannot help it.
-using Blake3Single = void (*)(const std::uint8_t* message, std::size_t size, std::uint8_t* digest);
-
-// Null where that would be no faster than one lane.
-Blake3Single blake3_single_kernel(Isa isa = active_isa());
 
 }  // namespace twinseal::hash
