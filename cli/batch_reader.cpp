@@ -154,6 +154,7 @@ bool BatchReader::read_more(std::string& storage, Cursor& cursor, Deadline deadl
   if (count > 0) return true;
   // The last line needs no line break.
   add_line(storage, cursor.line_start, cursor.filled);
+  cursor.line_start = cursor.filled;
   ended_ = true;
   return false;
 }

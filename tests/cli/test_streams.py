@@ -27,6 +27,13 @@ class Streams(CommandTest):
                                         stderr="395 accepted, 5 refused"))
             self.assertEqual([(item["line"], item["verdict"]) for item in items], expected)
 
+    def test_a_long_last_line_needs_no_line_break(self):
+        """It is longer than a thread keeps a buffer for."""
+        last = b'"%s"' % (b"x" * (3 << 20))
+        for before in [b"", log_of(3)]:
+            self.write("log", before + last)
+            self.assertTrue(self.output([*CANON, "log"]) == before + last + b"\n")
+
     def test_lines_of_any_length_are_cut_as_a_simple_splitter_would(self):
         limit = 100_000
         lengths = [2, 3, 80, 11_000, 65_535, 65_536, limit, limit + 1, limit + 1025, 300_000]
