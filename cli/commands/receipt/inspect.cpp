@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <cerrno>
+
 #include <twinseal/receipt_state.hpp>
 #include <twinseal/text.hpp>
 
@@ -15,6 +17,7 @@ namespace {
 Description describe_state(InputFile& input) {
   // Its head is at its end, which may be far off.
   if (lseek(input.descriptor(), 0, SEEK_SET) != 0) {
+    if (errno != ESPIPE) throw system_failure("read " + input.name());
     throw Failure(input.name() + " is a state file, which cannot be read from a pipe");
   }
   const ReceiptState state = must(ReceiptState::read(input));
