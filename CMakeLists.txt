@@ -3,10 +3,15 @@ project(twinseal VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Hybrid Ed25519 and ML-DSA-65 signatures for records and files")
 
 option(TWINSEAL_BUILD_COMMAND "Build the twinseal command" ${PROJECT_IS_TOP_LEVEL})
+option(TWINSEAL_BUILD_SETTLE "Build twinseal::settle, which needs SQLite" ${PROJECT_IS_TOP_LEVEL})
 option(TWINSEAL_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(TWINSEAL_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TWINSEAL_INSTALL "Add twinseal to cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(TWINSEAL_WERROR "Treat compiler warnings as errors" OFF)
+
+if(TWINSEAL_BUILD_COMMAND OR TWINSEAL_BUILD_TESTS OR TWINSEAL_BUILD_BENCH)
+  set(TWINSEAL_BUILD_SETTLE ON)
+endif()
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -11,6 +11,7 @@ add_library(
   flags.cpp
   input.cpp
   key_logs.cpp
+  new_files.cpp
   output.cpp
   passphrase.cpp
   pipeline.cpp
@@ -55,8 +56,11 @@ add_library(
   commands/verify_claims.cpp
   commands/verify_file.cpp
   commands/verify_records.cpp)
+foreach(family age tls)
+  add_subdirectory(commands/${family})
+endforeach()
 target_include_directories(twinseal_command_objects PUBLIC .)
-target_link_libraries(twinseal_command_objects PUBLIC twinseal_core CLI11::CLI11 fmt::fmt
+target_link_libraries(twinseal_command_objects PUBLIC twinseal_settle CLI11::CLI11 fmt::fmt
                                                       Threads::Threads)
 twinseal_join_by_folder(twinseal_command_objects)
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <exception>
 #include <utility>
 
 #include <twinseal/text.hpp>
@@ -13,38 +12,32 @@
 #include "passphrase.hpp"
 
 namespace twinseal::cli {
-namespace {
 
-template <class Key>
-Key must_be_key(Result<Key> key) {
-  if (key) return std::move(*key);
-  const Error& error = key.error();
+Failure key_failure(const Error& error) {
   if (error.reason == Reason::secret_key_given) {
-    throw Failure(
+    return Failure(
         error.message,
         "derive the public key with \"twinseal pubkey -k KEY\", and do not publish this file");
   }
   if (error.reason == Reason::public_key_given) {
-    throw Failure(error.message, "-k takes the secret key, which keygen wrote to NAME.key");
+    return Failure(error.message, "-k takes the secret key, which keygen wrote to NAME.key");
   }
-  throw Failure(error.message);
+  return Failure(error.message);
 }
 
-}  // namespace
-
-SecretKey load_secret_key(const SecretKeyOptions& options) {
-  // A `Failure` must not cross the library, so it waits here.
-  std::exception_ptr no_passphrase;
-  auto key = SecretKey::load(options.path, [&]() -> Result<SecretBytes> {
+PassphraseSource passphrase_source(const SecretKeyOptions& options, std::exception_ptr& failed) {
+  return [&]() -> Result<SecretBytes> {
     try {
       return read_passphrase(options.passphrase, printable(options.path));
     } catch (const Failure& failure) {
-      no_passphrase = std::current_exception();
+      failed = std::current_exception();
       return std::unexpected(Error{Reason::passphrase_required, failure.what()});
     }
-  });
-  if (no_passphrase) std::rethrow_exception(no_passphrase);
-  return must_be_key(std::move(key));
+  };
+}
+
+SecretKey load_secret_key(const SecretKeyOptions& options) {
+  return load_secret<SecretKey>(options);
 }
 
 PublicKey load_public_key(const std::string& path) { return must_be_key(PublicKey::load(path)); }

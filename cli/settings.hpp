@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,28 @@
 #include "commands.hpp"
 
 namespace twinseal::cli {
+
+// Why a key file could not be read, with a hint if it is the other half of the pair.
+[[nodiscard]] Failure key_failure(const Error& error);
+
+template <class Key>
+Key must_be_key(Result<Key> key) {
+  if (!key) throw key_failure(key.error());
+  return std::move(*key);
+}
+
+// A `Failure` must not cross the library, so it waits in `failed`. Both must outlive the result.
+[[nodiscard]] PassphraseSource passphrase_source(const SecretKeyOptions& options,
+                                                 std::exception_ptr& failed);
+
+// A secret key of any class that has `load(path, passphrase)`.
+template <class Key>
+[[nodiscard]] Key load_secret(const SecretKeyOptions& options) {
+  std::exception_ptr failed;
+  auto key = Key::load(options.path, passphrase_source(options, failed));
+  if (failed) std::rethrow_exception(failed);
+  return must_be_key(std::move(key));
+}
 
 [[nodiscard]] SecretKey load_secret_key(const SecretKeyOptions& options);
 [[nodiscard]] PublicKey load_public_key(const std::string& path);

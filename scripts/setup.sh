@@ -2,7 +2,7 @@
 # Installs what ./run needs. Its functions expect to be called in the repository's root.
 
 build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libsodium-dev libssl-dev
-  libsimdjson-dev libcli11-dev libfmt-dev)
+  libsimdjson-dev libcli11-dev libfmt-dev libsqlite3-dev)
 # shellcheck disable=SC2034 # ./run chooses among these.
 {
   test_packages=(libgtest-dev librapidcheck-dev valgrind strace openssl dpkg-dev git groff-base zsh
@@ -95,7 +95,8 @@ unpack_arm_libraries() (
     -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work")
   "${apt[@]}" update >&2
   "${apt[@]}" download libfmt-dev libfmt9 libgtest-dev librapidcheck-dev libsimdjson-dev \
-    libsimdjson14 libsodium-dev libsodium23 libssl-dev libssl3 libhwy-dev >&2
+    libsimdjson14 libsodium-dev libsodium23 libssl-dev libssl3 libhwy-dev libsqlite3-dev \
+    libsqlite3-0 >&2
   for package in *.deb; do dpkg-deb --extract "$package" unpacked; done
   mv unpacked "$sysroot"
 )

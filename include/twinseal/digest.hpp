@@ -1,5 +1,5 @@
-// SHA-512 of a stream. A hybrid signature covers this digest, so input of any length can be signed
-// and verified in bounded memory.
+// SHA-2. A hybrid signature covers a SHA-512 digest, so input of any length can be signed and
+// verified in bounded memory.
 #pragma once
 
 #include <array>
@@ -11,7 +11,10 @@
 
 namespace TWINSEAL_EXPORT twinseal {
 
+using Sha256Digest = std::array<std::uint8_t, 32>;
 using Sha512Digest = std::array<std::uint8_t, 64>;
+
+[[nodiscard]] Sha256Digest sha256(ByteView bytes);
 
 /// For one thread at a time.
 class Sha512 {

@@ -67,6 +67,29 @@ enum class Reason : std::uint16_t {
   io_error = 302,
   file_exists = 303,
   unavailable = 304,
+
+  // Settle: zkFMI's refusals.
+  unknown_version = 400,
+  unsupported_suite = 401,
+  invalid_encoding = 402,
+  invalid_key = 403,
+  invalid_signature = 404,
+  invalid_proof = 405,
+  invalid_ciphertext = 406,
+  invalid_purpose = 407,
+  invalid_time = 408,
+  not_found = 409,
+  duplicate_key = 410,
+  revoked = 411,
+  not_yet_valid = 412,
+  expired = 413,
+  invalid_rotation = 414,
+
+  // Settle: our own.
+  wrong_scope = 450,
+  replayed = 451,
+  consent_required = 452,
+  handshake_failed = 453,
 };
 
 /// The reason's code, as spelt above: "bad_signature".

@@ -25,6 +25,13 @@ const EVP_MD* openssl::sha512() {
   return digest;
 }
 
+Sha256Digest sha256(ByteView bytes) {
+  Sha256Digest digest{};
+  openssl::require(EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, openssl::sha256(),
+                              nullptr) == 1);
+  return digest;
+}
+
 struct Sha512::Impl {
   openssl::Owned<EVP_MD_CTX, EVP_MD_CTX_free> context{EVP_MD_CTX_new()};
 

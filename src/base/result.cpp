@@ -100,6 +100,44 @@ std::string_view name_of(Reason reason) noexcept {
       return "file_exists";
     case Reason::unavailable:
       return "unavailable";
+    case Reason::unknown_version:
+      return "unknown_version";
+    case Reason::unsupported_suite:
+      return "unsupported_suite";
+    case Reason::invalid_encoding:
+      return "invalid_encoding";
+    case Reason::invalid_key:
+      return "invalid_key";
+    case Reason::invalid_signature:
+      return "invalid_signature";
+    case Reason::invalid_proof:
+      return "invalid_proof";
+    case Reason::invalid_ciphertext:
+      return "invalid_ciphertext";
+    case Reason::invalid_purpose:
+      return "invalid_purpose";
+    case Reason::invalid_time:
+      return "invalid_time";
+    case Reason::not_found:
+      return "not_found";
+    case Reason::duplicate_key:
+      return "duplicate_key";
+    case Reason::revoked:
+      return "revoked";
+    case Reason::not_yet_valid:
+      return "not_yet_valid";
+    case Reason::expired:
+      return "expired";
+    case Reason::invalid_rotation:
+      return "invalid_rotation";
+    case Reason::wrong_scope:
+      return "wrong_scope";
+    case Reason::replayed:
+      return "replayed";
+    case Reason::consent_required:
+      return "consent_required";
+    case Reason::handshake_failed:
+      return "handshake_failed";
   }
   return "unknown";
 }

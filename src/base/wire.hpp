@@ -50,8 +50,14 @@ class Reader {
     return static_cast<T>(value);
   }
 
-  // It points into the input, and need not be UTF-8.
-  std::string_view string() { return text_of(bytes(number<std::uint32_t>())); }
+  // Both point into the input. A string need not be UTF-8.
+  ByteView sized() { return bytes(number<std::uint32_t>()); }
+  std::string_view string() { return text_of(sized()); }
+
+  // Reads as many bytes as `expected` has, and says whether they are those.
+  [[nodiscard]] bool literal(std::string_view expected) {
+    return text_of(bytes(expected.size())) == expected;
+  }
 
  private:
   ByteView input_;
@@ -78,11 +84,15 @@ class Writer {
     return bytes(encoded);
   }
 
-  // The caller's own limit keeps `text` below 4 GiB.
-  Writer& string(std::string_view text) {
-    assert(text.size() <= std::numeric_limits<std::uint32_t>::max());
-    return number<std::uint32_t>(static_cast<std::uint32_t>(text.size())).bytes(bytes_of(text));
+  // The caller's own limit keeps these below 4 GiB.
+  Writer& sized(ByteView value) {
+    assert(value.size() <= std::numeric_limits<std::uint32_t>::max());
+    return number<std::uint32_t>(static_cast<std::uint32_t>(value.size())).bytes(value);
   }
+  Writer& string(std::string_view text) { return sized(bytes_of(text)); }
+
+  // Without a length.
+  Writer& literal(std::string_view text) { return bytes(bytes_of(text)); }
 
  private:
   std::string* out_;

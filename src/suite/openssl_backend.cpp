@@ -10,7 +10,7 @@
 
 #include "base/fail.hpp"
 #include "base/lifetimes.hpp"
-#include "base/openssl.hpp"
+#include "base/openssl_keys.hpp"
 #include "base/secret.hpp"
 #include "ed25519/ed25519.hpp"
 #include "mldsa/params.hpp"
@@ -19,37 +19,19 @@
 namespace twinseal::suite {
 namespace {
 
-using Key = openssl::Owned<EVP_PKEY, EVP_PKEY_free>;
-using KeyContext = openssl::Owned<EVP_PKEY_CTX, EVP_PKEY_CTX_free>;
+using openssl::bytes_parameter;
+using openssl::failure;
+using openssl::flag_parameter;
+using openssl::import_public_key;
+using openssl::Key;
+using openssl::KeyContext;
+using openssl::non_null;
 using Scheme = openssl::Owned<EVP_SIGNATURE, EVP_SIGNATURE_free>;
 
 // The name of both the key type and the signature scheme.
 const char* openssl_name(MlDsaSet set) {
   if (set == MlDsaSet::ml_dsa_44) return "ML-DSA-44";
   return set == MlDsaSet::ml_dsa_65 ? "ML-DSA-65" : "ML-DSA-87";
-}
-
-std::unexpected<Error> failure(std::string_view action) {
-  const char* cause = ERR_reason_error_string(ERR_peek_last_error());
-  return fail(Reason::unavailable, "OpenSSL could not {}: {}", action,
-              cause != nullptr ? cause : "it gave no reason");
-}
-
-// OpenSSL takes a null pointer for a missing argument, not an empty one.
-const std::uint8_t* non_null(ByteView bytes) {
-  static constexpr std::uint8_t kNothing = 0;
-  return bytes.empty() ? &kNothing : bytes.data();
-}
-
-// OpenSSL only reads a parameter that is given to it.
-OSSL_PARAM bytes_parameter(const char* name, ByteView bytes) {
-  return OSSL_PARAM_construct_octet_string(name, const_cast<std::uint8_t*>(non_null(bytes)),
-                                           bytes.size());
-}
-
-OSSL_PARAM flag_parameter(const char* name, bool value) {
-  static constexpr std::array<int, 2> kValues = {0, 1};
-  return OSSL_PARAM_construct_int(name, const_cast<int*>(&kValues[value ? 1 : 0]));
 }
 
 // What is signed, and the parameter that says how to read it.
@@ -64,13 +46,6 @@ Input message_input(ByteView message, ByteView context) {
 }
 
 Input mu_input(const MlDsaMu& mu) { return {mu, flag_parameter(OSSL_SIGNATURE_PARAM_MU, true)}; }
-
-Key import_public_key(const char* type, ByteView encoded) {
-  return openssl::unless_out_of_memory([&] {
-    return Key(
-        EVP_PKEY_new_raw_public_key_ex(nullptr, type, nullptr, encoded.data(), encoded.size()));
-  });
-}
 
 // Any failure inside OpenSSL, but for lack of memory, counts as a signature that does not hold.
 bool holds(const char* scheme_name, const Key& key, const Input& input, ByteView signature) {

@@ -1,12 +1,8 @@
 #include "suite/public_key.hpp"
 
-#include <openssl/evp.h>
-
-#include <array>
 #include <utility>
 
 #include "base/fail.hpp"
-#include "base/openssl.hpp"
 #include "ed25519/ed25519.hpp"
 #include "suite/backend.hpp"
 #include "suite/key_file.hpp"
@@ -78,11 +74,7 @@ Bytes PublicKey::encode(KeyEncoding encoding) const {
 }
 
 std::string PublicKey::fingerprint() const {
-  const Bytes der = encode(KeyEncoding::der);
-  std::array<std::uint8_t, 32> digest{};
-  openssl::require(
-      EVP_Digest(der.data(), der.size(), digest.data(), nullptr, openssl::sha256(), nullptr) == 1);
-  return "sha256:" + to_hex(digest);
+  return "sha256:" + to_hex(sha256(encode(KeyEncoding::der)));
 }
 
 }  // namespace twinseal

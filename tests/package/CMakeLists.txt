@@ -8,7 +8,8 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 # The command uses nearly all of the C++ API, so this fails to link if some is not exported.
 add_executable(command_on_shared_library $<TARGET_OBJECTS:twinseal_command>
                                          $<TARGET_OBJECTS:twinseal_command_objects>)
-target_link_libraries(command_on_shared_library PRIVATE twinseal_shared fmt::fmt Threads::Threads)
+target_link_libraries(command_on_shared_library PRIVATE twinseal_settle_shared fmt::fmt
+                                                        Threads::Threads)
 
 set(environment
     "PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}"

@@ -1,0 +1,2 @@
+target_sources(twinseal_settle_objects PRIVATE
+  suite.cpp)

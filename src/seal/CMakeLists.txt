@@ -1,0 +1,2 @@
+add_subdirectory(age)
+add_subdirectory(tls)
