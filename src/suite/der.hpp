@@ -19,6 +19,7 @@ enum class Tag : std::uint8_t {
   octet_string = 0x04,
   object = 0x06,
   sequence = 0x30,
+  primitive_0 = 0x80,    // [0]
   primitive_1 = 0x81,    // [1]
   constructed_0 = 0xa0,  // [0]
 };

@@ -11,6 +11,7 @@
 
 #include "base/fail.hpp"
 #include "suite/der.hpp"
+#include "suite/key_encryption.hpp"
 #include "suite/pem.hpp"
 
 namespace twinseal::suite {
@@ -143,6 +144,31 @@ Result<KeyDocument> decode_key_file(ByteView contents) {
 SecretBytes encode_key_file(KeyDocument document, KeyEncoding encoding) {
   if (encoding == KeyEncoding::der) return std::move(document.der);
   return pem::encode(kLabels[std::to_underlying(document.form)], document.der.expose());
+}
+
+Result<SecretBytes> open_public_key_file(ByteView contents) {
+  Result<KeyDocument> document = decode_key_file(contents);
+  if (!document) return pass_on(document);
+  if (document->form == KeyForm::public_key) return std::move(document->der);
+  return fail(Reason::secret_key_given, "this is {} secret key, where a public key is needed",
+              document->form == KeyForm::encrypted_key ? "an encrypted" : "a");
+}
+
+Result<SecretBytes> open_secret_key_file(ByteView contents, const PassphraseSource& passphrase) {
+  Result<KeyDocument> document = decode_key_file(contents);
+  if (!document) return pass_on(document);
+  if (document->form == KeyForm::public_key) {
+    return fail(Reason::public_key_given, "this is a public key, where a secret key is needed");
+  }
+  if (document->form == KeyForm::secret_key) return std::move(document->der);
+  return decrypt_key_info(document->der.expose(), passphrase);
+}
+
+Result<SecretBytes> encrypt_key_file(const SecretBytes& der, const SecretBytes& passphrase,
+                                     KeyEncoding encoding) {
+  Result<SecretBytes> encrypted = encrypt_key_info(der.expose(), passphrase);
+  if (!encrypted) return pass_on(encrypted);
+  return encode_key_file({.form = KeyForm::encrypted_key, .der = std::move(*encrypted)}, encoding);
 }
 
 Result<SecretBytes> read_key_file(const std::filesystem::path& path) {

@@ -19,23 +19,15 @@ PublicKey PublicKey::Impl::from_checked_halves(ByteView ed25519, ByteView ml_dsa
 }
 
 Result<PublicKey> PublicKey::parse(ByteView file_contents) {
-  const Result<suite::KeyDocument> document = suite::decode_key_file(file_contents);
-  if (!document) return pass_on(document);
-  if (document->form != suite::KeyForm::public_key) {
-    return fail(Reason::secret_key_given, "this is {} secret key, where a public key is needed",
-                document->form == suite::KeyForm::encrypted_key ? "an encrypted" : "a");
-  }
-  const Result<suite::KeyHalves> halves = suite::decode_public_key_info(document->der.expose());
+  const Result<SecretBytes> der = suite::open_public_key_file(file_contents);
+  if (!der) return pass_on(der);
+  const Result<suite::KeyHalves> halves = suite::decode_public_key_info(der->expose());
   if (!halves) return pass_on(halves);
   return from_halves(halves->ed25519, halves->ml_dsa);
 }
 
 Result<PublicKey> PublicKey::load(const std::filesystem::path& path) {
-  const Result<SecretBytes> contents = suite::read_key_file(path);
-  if (!contents) return pass_on(contents);
-  Result<PublicKey> key = parse(contents->expose());
-  if (!key) return suite::in_file(path, key.error());
-  return key;
+  return suite::load_key_file(path, parse);
 }
 
 Result<PublicKey> PublicKey::from_halves(ByteView ed25519, ByteView ml_dsa) {
@@ -74,7 +66,7 @@ Bytes PublicKey::encode(KeyEncoding encoding) const {
 }
 
 std::string PublicKey::fingerprint() const {
-  return "sha256:" + to_hex(sha256(encode(KeyEncoding::der)));
+  return suite::fingerprint_of(encode(KeyEncoding::der));
 }
 
 }  // namespace twinseal

@@ -12,7 +12,6 @@
 #include "suite/backend.hpp"
 #include "suite/composite.hpp"
 #include "suite/context.hpp"
-#include "suite/key_encryption.hpp"
 #include "suite/key_file.hpp"
 #include "suite/key_info.hpp"
 
@@ -55,16 +54,6 @@ class Ed25519Signer {
 bool same_key(const KeyHalves& stated, const PublicKey& derived) {
   return std::ranges::equal(stated.ed25519, derived.ed25519()) &&
          std::ranges::equal(stated.ml_dsa, derived.ml_dsa());
-}
-
-Result<SecretBytes> plain_key_info(ByteView file_contents, const PassphraseSource& passphrase) {
-  Result<suite::KeyDocument> document = suite::decode_key_file(file_contents);
-  if (!document) return pass_on(document);
-  if (document->form == KeyForm::public_key) {
-    return fail(Reason::public_key_given, "this is a public key, where a secret key is needed");
-  }
-  if (document->form == KeyForm::secret_key) return std::move(document->der);
-  return suite::decrypt_key_info(document->der.expose(), passphrase);
 }
 
 }  // namespace
@@ -120,7 +109,7 @@ Result<SecretKey> SecretKey::parse(ByteView file_contents, const PassphraseSourc
                                    Backend backend) {
   const auto factories = suite::find_backend(backend);
   if (!factories) return pass_on(factories);
-  const Result<SecretBytes> der = plain_key_info(file_contents, passphrase);
+  const Result<SecretBytes> der = suite::open_secret_key_file(file_contents, passphrase);
   if (!der) return pass_on(der);
   const Result<suite::SecretKeyInfo> info = suite::decode_secret_key_info(der->expose());
   if (!info) return pass_on(info);
@@ -134,11 +123,8 @@ Result<SecretKey> SecretKey::parse(ByteView file_contents, const PassphraseSourc
 
 Result<SecretKey> SecretKey::load(const std::filesystem::path& path,
                                   const PassphraseSource& passphrase, Backend backend) {
-  const Result<SecretBytes> contents = suite::read_key_file(path);
-  if (!contents) return pass_on(contents);
-  Result<SecretKey> key = parse(contents->expose(), passphrase, backend);
-  if (!key) return suite::in_file(path, key.error());
-  return key;
+  return suite::load_key_file(path,
+                              [&](ByteView file) { return parse(file, passphrase, backend); });
 }
 
 const PublicKey& SecretKey::public_key() const noexcept { return *impl_->public_key; }
@@ -150,9 +136,7 @@ Result<SecretBytes> SecretKey::encode(KeyEncoding encoding) const {
 }
 
 Result<SecretBytes> SecretKey::encrypt(const SecretBytes& passphrase, KeyEncoding encoding) const {
-  Result<SecretBytes> der = suite::encrypt_key_info(impl_->key_info().expose(), passphrase);
-  if (!der) return pass_on(der);
-  return suite::encode_key_file({.form = KeyForm::encrypted_key, .der = std::move(*der)}, encoding);
+  return suite::encrypt_key_file(impl_->key_info(), passphrase, encoding);
 }
 
 Result<Bytes> SecretKey::sign(ByteView message, const SignOptions& options) const {
