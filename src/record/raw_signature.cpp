@@ -21,6 +21,9 @@ constexpr std::array<std::string_view, 2> kReservedPrefixes = {record::kMessageO
 constexpr std::size_t kLongestPrefix =
     std::ranges::max(kReservedPrefixes, {}, &std::string_view::size).size();
 
+// The context of every signature in twinseal::settle begins with this.
+constexpr std::string_view kReservedContext = "ZKFMI:SIGNATURE:";
+
 bool is_hybrid(const PublicKey& key) { return key.kind() == KeyKind::hybrid; }
 
 Result<void> check_length(ByteView signature) {
@@ -30,6 +33,7 @@ Result<void> check_length(ByteView signature) {
 }
 
 Result<Sha512Digest> digest_of(InputFile& file, const RawOptions& options) {
+  if (const auto open = record::check_raw_opening({}, options.context); !open) return pass_on(open);
   std::string opening;  // A pipe may deliver it a byte at a time.
   const auto check_opening = [&](ByteView piece, std::uint64_t /*offset*/) -> Result<void> {
     opening += text_of(piece).substr(0, kLongestPrefix - opening.size());
@@ -67,6 +71,12 @@ Checked<PublicKey> find_signer(const Verifier& verifier, std::span<const PublicK
 }  // namespace
 
 Result<void> record::check_raw_opening(ByteView opening, ByteView context) {
+  if (text_of(context).starts_with(kReservedContext)) {
+    return fail(Reason::reserved_prefix,
+                "the context begins with \"{}\", so a raw signature under it could pass for an "
+                "instruction's",
+                kReservedContext);
+  }
   for (const std::string_view prefix : kReservedPrefixes) {
     if (context.empty() && text_of(opening).starts_with(prefix)) {
       return fail(Reason::reserved_prefix,
