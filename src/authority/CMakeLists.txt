@@ -1,2 +1,10 @@
 target_sources(twinseal_settle_objects PRIVATE
-  suite.cpp)
+  deployment.cpp
+  form.cpp
+  scheme.cpp
+  signature.cpp
+  signing_key.cpp
+  slh_dsa.cpp
+  suite.cpp
+  suite_key.cpp
+  suite_secret.cpp)
