@@ -2,6 +2,7 @@
 #pragma once
 
 #include <openssl/core_names.h>
+#include <openssl/hmac.h>
 #include <openssl/kdf.h>
 
 #include <array>
@@ -32,16 +33,18 @@ inline void run(int mode, ByteView salt, ByteView key, ByteView info, std::span<
                    EVP_KDF_derive(context.get(), out.data(), out.size(), parameters.data()) == 1);
 }
 
-// This is also HMAC-SHA256 of `ikm`, with `salt` as its key.
+// This is HMAC-SHA256 of `ikm`, with `salt` as its key. OpenSSL's HKDF would not wipe a secret
+// salt.
 inline void extract(ByteView salt, ByteView ikm, std::span<std::uint8_t, kPrkSize> prk) {
-  run(EVP_KDF_HKDF_MODE_EXTRACT_ONLY, salt, ikm, {}, prk);
+  openssl::require(HMAC(openssl::sha256(), openssl::non_null(salt), static_cast<int>(salt.size()),
+                        openssl::non_null(ikm), ikm.size(), prk.data(), nullptr) != nullptr);
 }
 
 inline void expand(ByteView prk, ByteView info, std::span<std::uint8_t> out) {
   run(EVP_KDF_HKDF_MODE_EXPAND_ONLY, {}, prk, info, out);
 }
 
-// Extract, then expand.
+// Extract, with a public salt, then expand.
 inline void derive(ByteView salt, ByteView ikm, ByteView info, std::span<std::uint8_t> out) {
   run(EVP_KDF_HKDF_MODE_EXTRACT_AND_EXPAND, salt, ikm, info, out);
 }
