@@ -1,0 +1,119 @@
+// Making, reading and describing age's keys.
+#include <fmt/core.h>
+
+#include <exception>
+#include <map>
+#include <vector>
+
+#include <twinseal/settle/age.hpp>
+#include <twinseal/text.hpp>
+
+#include "commands/age/age.hpp"
+#include "commands/age/streaming.hpp"
+#include "new_files.hpp"
+#include "passphrase.hpp"
+#include "settings.hpp"
+
+namespace twinseal::cli {
+namespace {
+
+namespace age = settle::age;
+
+std::string lines_of(const std::vector<age::Recipient>& recipients) {
+  std::string lines;
+  for (const age::Recipient& recipient : recipients) lines += recipient.encode() + '\n';
+  return lines;
+}
+
+Description describe_age_keys(std::string_view type, const std::vector<age::Recipient>& keys) {
+  std::vector<Description::Element> fingerprints;
+  fingerprints.reserve(keys.size());
+  for (const age::Recipient& key : keys) {
+    fingerprints.push_back({key.fingerprint(), '"' + key.fingerprint() + '"'});
+  }
+  return Description().add_text("type", type).add_list("fingerprints", fingerprints);
+}
+
+Description describe_age_file(const age::Summary& summary) {
+  Description description;
+  description.add_text("type", "age_file")
+      .add_flag("verified", false)
+      .add_flag("armored", summary.encoding == age::Encoding::armored)
+      .add_flag("passphrase", summary.passphrase);
+  if (summary.passphrase) return description.add_text("note", "it may be an encrypted secret key");
+
+  std::map<std::string_view, std::size_t> counts;
+  for (const std::string& type : summary.recipient_types) ++counts[type];
+  std::string types;
+  for (const auto& [type, count] : counts) {
+    types += fmt::format("{}{} {:.40}", types.empty() ? "" : ", ", count, type);
+  }
+  return description.add_number("recipients", summary.recipient_types.size())
+      .add_text("recipient_types", types);
+}
+
+}  // namespace
+
+Failure age_key_failure(const Error& error) {
+  if (error.reason != Reason::key_unsupported) return key_failure(error);
+  return Failure(error.message,
+                 R"(keys for encrypting come from "twinseal keygen --age" or "age-keygen -pq")");
+}
+
+age::Identities load_identities(const SecretKeyOptions& options) {
+  if (options.path.starts_with("AGE-SECRET-KEY-")) {
+    throw Failure("-k takes the name of a file, and was given a secret key",
+                  "other users, and the shell's history, may now have seen it");
+  }
+  std::exception_ptr failed;
+  auto identities = age::Identities::load(options.path, passphrase_source(options, failed));
+  if (failed) std::rethrow_exception(failed);
+  if (!identities) throw age_key_failure(identities.error());
+  return std::move(*identities);
+}
+
+ExitStatus generate_age_key(const KeygenOptions& options) {
+  NewKeyFiles files(options.name, ".pub");
+  const age::Identities identity = must(age::Identities::generate());
+  const bool encrypt = options.encrypt || options.passphrase.given();
+  const SecretBytes secret =
+      encrypt ? must(identity.encrypt(read_new_passphrase(options.passphrase, files.secret_name())))
+              : identity.encode();
+  files.commit(secret, bytes_of(lines_of(identity.recipients())), encrypt);
+  print_note("age key " + identity.recipients().front().fingerprint());
+  return ExitStatus::success;
+}
+
+bool is_age_identity_file(ByteView beginning_of_file) {
+  const age::FileKind kind = age::kind_of(beginning_of_file);
+  if (kind != age::FileKind::encrypted) return kind == age::FileKind::identities;
+  // An editor's byte-order mark does not make the key any less worth keeping.
+  const auto summary = age::summarize(bytes_of(trimmed(text_of(beginning_of_file))));
+  return summary && summary->passphrase;
+}
+
+bool is_age_recipients_file(ByteView beginning_of_file) {
+  return age::kind_of(beginning_of_file) == age::FileKind::recipients;
+}
+
+std::string age_recipient_lines(const SecretKeyOptions& options) {
+  return lines_of(load_identities(options).recipients());
+}
+
+std::optional<Description> describe_age(std::string_view beginning_of_file) {
+  const ByteView contents = bytes_of(beginning_of_file);
+  switch (age::kind_of(contents)) {
+    case age::FileKind::recipients:
+      return describe_age_keys("age_recipients", must(age::Recipient::parse_all(contents)));
+    case age::FileKind::identities:
+      return describe_age_keys("age_identities",
+                               must(age::Identities::parse(contents)).recipients());
+    case age::FileKind::encrypted:
+      return describe_age_file(must(age::summarize(contents)));
+    case age::FileKind::other:
+      break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace twinseal::cli
