@@ -21,6 +21,7 @@ struct StatementOptions {
 struct KeygenOptions {
   std::string name;
   bool classical = false;
+  bool age = false;
   bool der = false;
   bool encrypt = false;
   PassphraseOptions passphrase;

@@ -12,6 +12,7 @@
 #include <twinseal/keys.hpp>
 #include <twinseal/text.hpp>
 
+#include "commands/age/age.hpp"
 #include "console.hpp"
 #include "failure.hpp"
 #include "input.hpp"
@@ -32,6 +33,7 @@ bool holds_key(const std::string& path) {
   // An earlier output may have records that mention keys.
   const std::string_view text = trimmed(text_of(contents.expose()));
   if (text.starts_with('{') || looks_prepared(text)) return false;
+  if (is_age_key_file(contents.expose())) return true;
   const auto key = PublicKey::parse(contents.expose());
   return key || key.error().reason == Reason::secret_key_given ||
          key.error().reason == Reason::key_unsupported || has_pem_key_line(std::move(contents));

@@ -15,7 +15,7 @@ if(NOT TARGET twinseal_command)
 endif()
 
 # Each script runs in a temporary folder, which is then removed.
-foreach(script demo records files offline claims audit-log rotate)
+foreach(script demo records files offline claims audit-log rotate encrypt)
   add_test(NAME example_${script}
            COMMAND bash -c [[work=$(mktemp -d) && trap 'rm -r "$work"' EXIT && bash "$0" "$work"]]
                    "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh")

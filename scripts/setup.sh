@@ -57,26 +57,42 @@ install_packages() {
     die "apt-get could not install: ${missing[*]}"
 }
 
-# OpenSSL 3.5 or later, where cmake/Dependencies.cmake looks for it. The build can do without.
-install_openssl() {
-  local prefix=$PWD/.deps/openssl conda
-  if [[ -e $prefix/lib/libcrypto.a ]] || pkg-config --atleast-version=3.5 libcrypto; then return; fi
-
+# install_from_conda NAME PACKAGE REASON: puts conda-forge's package into .deps/NAME, or fails.
+install_from_conda() {
+  local prefix=$PWD/.deps/$1 conda
   for conda in micromamba mamba conda; do
     have "$conda" || continue
-    say "the system has no OpenSSL 3.5: installing conda-forge's into .deps/openssl with $conda"
+    say "$3: installing conda-forge's into .deps/$1 with $conda"
     rm -rf "$prefix"
     if "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-      'libopenssl-static>=3.5,<4' >&2; then
+      "$2" >&2; then
       return
     fi
     rm -rf "$prefix"
     say "$conda could not install it"
   done
+  return 1
+}
+
+# OpenSSL 3.5 or later, where cmake/Dependencies.cmake looks for it. The build can do without.
+install_openssl() {
+  if [[ -e .deps/openssl/lib/libcrypto.a ]] || pkg-config --atleast-version=3.5 libcrypto ||
+    install_from_conda openssl 'libopenssl-static>=3.5,<4' "the system has no OpenSSL 3.5"; then
+    return
+  fi
   say "going on without OpenSSL 3.5. Signing and verifying work in full, but the second backend" \
     "(TWINSEAL_BACKEND=openssl) and the tests and benchmarks that use it are left out." \
     "To get them, put micromamba, mamba or conda on the PATH, or install OpenSSL 3.5 or later," \
     "and run this again."
+}
+
+# The real age, where tests/cli/test_age.py looks for it.
+install_age() {
+  if [[ -x .deps/age/bin/age ]] || install_from_conda age 'age>=1.3,<2' "the tests use age 1.3"; then
+    return
+  fi
+  say "going on without age 1.3, so the tests that exchange files with it are skipped." \
+    "To get them, put micromamba, mamba or conda on the PATH, and run this again."
 }
 
 # Debian's arm64 libraries, where cmake/Aarch64.cmake looks for them. They are unpacked, not

@@ -26,8 +26,10 @@ Flag declare_raw(Flags flags, bool& target, std::string& context) {
 
 void declare(Flags flags, KeygenOptions& options) {
   flags.value("-o,--output", "NAME", options.name, "Write NAME.key and NAME.pub").required();
-  flags.flag("--classical", options.classical, "Ed25519 alone, with no post-quantum half");
-  flags.flag("--der", options.der, "Write DER rather than PEM");
+  const Flag age = flags.flag("--age", options.age, "A key for encrypt and decrypt, not signing");
+  flags.flag("--classical", options.classical, "Ed25519 alone, with no post-quantum half")
+      .excludes(age);
+  flags.flag("--der", options.der, "Write DER rather than PEM").excludes(age);
   flags.flag("--encrypt", options.encrypt, "Ask for a passphrase, and encrypt the key under it");
   declare_passphrase(flags, options.passphrase);
 }
@@ -132,6 +134,7 @@ void declare(Flags flags, AttachOptions& options) {
 void add_record_commands(Commands commands) {
   commands.add<KeygenOptions>("keygen", "Make a key pair", declare, R"(
   twinseal keygen -o alice
+  twinseal keygen --age -o archive
   twinseal keygen --encrypt -o release
   twinseal keygen --passphrase-file secret.txt -o release    (encrypts without asking))");
   commands.add<PubkeyOptions>("pubkey", "Derive the public key from a secret one", declare, R"(

@@ -10,6 +10,7 @@
 #include <twinseal/text.hpp>
 
 #include "commands.hpp"
+#include "commands/age/age.hpp"
 #include "commands/receipt/inspect.hpp"
 #include "description.hpp"
 #include "input.hpp"
@@ -57,6 +58,10 @@ std::optional<Description> describe_key(const Subject& subject) {
     throw Failure(fmt::format("{}: {}", subject.name, key.error().message));
   }
   return std::nullopt;
+}
+
+std::optional<Description> describe_age(const Subject& subject) {
+  return describe_age_file(bytes_of(subject.contents), subject.name, subject.options->passphrase);
 }
 
 std::optional<Description> describe_prepared(const Subject& subject) {
@@ -151,7 +156,7 @@ std::string hint_for(const Subject& subject) {
 Description describe(const Subject& subject) {
   for (const auto describer :
        {describe_key_log, describe_claims, describe_receipts, describe_records, describe_prepared,
-        describe_key, describe_raw_signature}) {
+        describe_age, describe_key, describe_raw_signature}) {
     if (auto description = describer(subject)) return *description;
   }
   throw Failure(fmt::format("{} is not a key, a signed record, a signature or a prepared message",

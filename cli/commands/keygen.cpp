@@ -3,6 +3,7 @@
 #include <twinseal/keys.hpp>
 
 #include "commands.hpp"
+#include "commands/age/age.hpp"
 #include "console.hpp"
 #include "new_files.hpp"
 #include "passphrase.hpp"
@@ -11,6 +12,7 @@
 namespace twinseal::cli {
 
 ExitStatus run(const KeygenOptions& options) {
+  if (options.age) return generate_age_key(options);
   NewKeyFiles files(options.name, ".pub");
   const SecretKey key =
       must(SecretKey::generate(options.classical ? KeyKind::classical : KeyKind::hybrid));

@@ -16,12 +16,15 @@ foreach(topic usage keys records outputs files offline inspect terminal claims a
               receipts receipt_chains)
   twinseal_add_command_test(${topic} test_${topic})
 endforeach()
+twinseal_add_command_test(age test_age.Files test_age.Terminals test_age.WithAge test_age.Keys)
 twinseal_add_command_test(streams test_streams LABELS threads)
 
 # These cap or measure memory, which a sanitizer's own would swamp.
 twinseal_add_command_test(limits test_limits LABELS capped)
 twinseal_add_command_test(memory test_memory.Quick LABELS capped)
 twinseal_add_command_test(receipt_memory test_receipt_memory.Quick LABELS capped)
+twinseal_add_command_test(age_memory test_age.QuickMemory LABELS capped)
+twinseal_add_command_test(age_memory_long test_age.LongMemory LABELS capped long)
 twinseal_add_command_test(full_size_long test_full_size LABELS capped long)
 twinseal_add_command_test(huge_file_long test_memory.LongFile LABELS capped long)
 twinseal_add_command_test(million_records_long test_memory.LongStream LABELS capped long)

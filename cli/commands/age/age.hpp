@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <twinseal/keys.hpp>
+
 #include "commands.hpp"
 #include "description.hpp"
 
@@ -13,16 +15,21 @@ namespace twinseal::cli {
 // keygen --age: an identity in NAME.key, and its recipient in NAME.pub.
 ExitStatus generate_age_key(const KeygenOptions& options);
 
-// Whether a file that begins so holds age identities, of any type and even if it is damaged. One
-// that is encrypted to a passphrase counts, since only the passphrase could tell.
-[[nodiscard]] bool is_age_identity_file(ByteView beginning_of_file);
+// Whether a file that begins so holds age identities or recipients, even if it is damaged. One that
+// is encrypted to a passphrase counts, since only the passphrase could tell.
+[[nodiscard]] bool is_age_key_file(ByteView beginning_of_file);
 
-[[nodiscard]] bool is_age_recipients_file(ByteView beginning_of_file);
+// Fails, without quoting it, if what -k was given is an identity and not a file's name.
+void refuse_typed_identity(std::string_view path);
 
 // The recipient of each identity in the file, a line each.
-[[nodiscard]] std::string age_recipient_lines(const SecretKeyOptions& options);
+[[nodiscard]] Result<std::string> age_recipient_lines(ByteView identity_file,
+                                                      const PassphraseSource& passphrase);
 
-// Nothing if the file is not one of age's, and a `Failure` if it is but cannot be read.
-[[nodiscard]] std::optional<Description> describe_age(std::string_view beginning_of_file);
+// Nothing if the file is not one of age's, and a `Failure` if it is but cannot be read. Nothing is
+// asked at the terminal.
+[[nodiscard]] std::optional<Description> describe_age_file(ByteView beginning_of_file,
+                                                           std::string_view name,
+                                                           const PassphraseOptions& passphrase);
 
 }  // namespace twinseal::cli

@@ -34,7 +34,7 @@ Description describe_age_keys(std::string_view type, const std::vector<age::Reci
   return Description().add_text("type", type).add_list("fingerprints", fingerprints);
 }
 
-Description describe_age_file(const age::Summary& summary) {
+Description describe_age_header(const age::Summary& summary) {
   Description description;
   description.add_text("type", "age_file")
       .add_flag("verified", false)
@@ -60,11 +60,15 @@ Failure age_key_failure(const Error& error) {
                  R"(keys for encrypting come from "twinseal keygen --age" or "age-keygen -pq")");
 }
 
-age::Identities load_identities(const SecretKeyOptions& options) {
-  if (options.path.starts_with("AGE-SECRET-KEY-")) {
+void refuse_typed_identity(std::string_view path) {
+  if (path.starts_with("AGE-SECRET-KEY-")) {
     throw Failure("-k takes the name of a file, and was given a secret key",
                   "other users, and the shell's history, may now have seen it");
   }
+}
+
+age::Identities load_identities(const SecretKeyOptions& options) {
+  refuse_typed_identity(options.path);
   std::exception_ptr failed;
   auto identities = age::Identities::load(options.path, passphrase_source(options, failed));
   if (failed) std::rethrow_exception(failed);
@@ -84,36 +88,39 @@ ExitStatus generate_age_key(const KeygenOptions& options) {
   return ExitStatus::success;
 }
 
-bool is_age_identity_file(ByteView beginning_of_file) {
+bool is_age_key_file(ByteView beginning_of_file) {
   const age::FileKind kind = age::kind_of(beginning_of_file);
-  if (kind != age::FileKind::encrypted) return kind == age::FileKind::identities;
+  if (kind != age::FileKind::encrypted) return kind != age::FileKind::other;
   // An editor's byte-order mark does not make the key any less worth keeping.
   const auto summary = age::summarize(bytes_of(trimmed(text_of(beginning_of_file))));
   return summary && summary->passphrase;
 }
 
-bool is_age_recipients_file(ByteView beginning_of_file) {
-  return age::kind_of(beginning_of_file) == age::FileKind::recipients;
+Result<std::string> age_recipient_lines(ByteView identity_file,
+                                        const PassphraseSource& passphrase) {
+  const auto identities = age::Identities::parse(identity_file, passphrase);
+  if (!identities) return std::unexpected(identities.error());
+  return lines_of(identities->recipients());
 }
 
-std::string age_recipient_lines(const SecretKeyOptions& options) {
-  return lines_of(load_identities(options).recipients());
-}
-
-std::optional<Description> describe_age(std::string_view beginning_of_file) {
-  const ByteView contents = bytes_of(beginning_of_file);
-  switch (age::kind_of(contents)) {
-    case age::FileKind::recipients:
-      return describe_age_keys("age_recipients", must(age::Recipient::parse_all(contents)));
-    case age::FileKind::identities:
-      return describe_age_keys("age_identities",
-                               must(age::Identities::parse(contents)).recipients());
-    case age::FileKind::encrypted:
-      return describe_age_file(must(age::summarize(contents)));
-    case age::FileKind::other:
-      break;
+std::optional<Description> describe_age_file(ByteView beginning_of_file, std::string_view name,
+                                             const PassphraseOptions& passphrase) {
+  const age::FileKind kind = age::kind_of(beginning_of_file);
+  if (kind == age::FileKind::other) return std::nullopt;
+  if (kind == age::FileKind::recipients) {
+    return describe_age_keys("age_recipients",
+                             must(age::Recipient::parse_all(beginning_of_file), name));
   }
-  return std::nullopt;
+  SecretBytes phrase;
+  if (kind == age::FileKind::encrypted) {
+    const age::Summary summary = must(age::summarize(beginning_of_file), name);
+    if (!summary.passphrase || !passphrase.given()) return describe_age_header(summary);
+    phrase = read_passphrase(passphrase, name);
+  }
+  const age::Identities identities =
+      must(age::Identities::parse(beginning_of_file, [&] { return SecretBytes(phrase.expose()); }),
+           name);
+  return describe_age_keys("age_identities", identities.recipients());
 }
 
 }  // namespace twinseal::cli

@@ -122,7 +122,7 @@ enum class Encoding : std::uint8_t { binary, armored };
 
 enum class FileKind : std::uint8_t { other, recipients, identities, encrypted };
 
-/// What a file that begins so is meant to be, even if it is damaged or holds another type of key.
+/// What a file that begins so is meant to be, even if it is damaged. Identities of any type count.
 /// An encrypted identity file is `encrypted`.
 [[nodiscard]] FileKind kind_of(ByteView beginning);
 

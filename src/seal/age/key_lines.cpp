@@ -22,7 +22,6 @@ LineKind kind_of_line(std::string_view line) {
       {"AGE-PLUGIN-", LineKind::other_identity},
       {"-----BEGIN ", LineKind::pem},
   });
-  // One X25519 recipient in a thousand starts with "age1pq", but Bech32's data has no "1".
   for (const auto& [start, kind] : kStarts) {
     if (line.starts_with(start)) return kind;
   }
@@ -70,7 +69,7 @@ FileKind kind_of(ByteView beginning) {
   static_cast<void>(for_each_key_line(text.expose(), [&](std::string_view line) -> Result<void> {
     const LineKind kind = kind_of_line(line);
     identities |= kind == LineKind::identity || kind == LineKind::other_identity;
-    recipients |= std::exchange(first, false) && line.starts_with("age1");
+    recipients |= std::exchange(first, false) && kind == LineKind::recipient;
     return {};
   }));
   if (identities) return FileKind::identities;
