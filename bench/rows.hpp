@@ -45,6 +45,7 @@ std::vector<Row> signature_rows();
 std::vector<Row> c_api_rows();
 std::vector<Row> receipt_rows();
 std::vector<Row> key_log_rows();
+std::vector<Row> seal_rows();
 std::vector<Row> command_rows(const std::filesystem::path& command);
 
 template <class T>

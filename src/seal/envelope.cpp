@@ -65,10 +65,6 @@ Result<Envelope> read_binary_envelope(ByteView bytes) {
 
 Result<Envelope> read_json_envelope(std::string_view json) {
   Form form(json, kEnvelopeForm);
-  if (form.has("kind")) {
-    return fail(Reason::invalid_encoding, "this is a file of the kind {}, not a plain envelope",
-                json::excerpt(form.text("kind")));
-  }
   form.version();
   static_cast<void>(form.take("suite", as_envelope_suite(form.suite("suite"))));
   const auto purpose = form.take("purpose", find_sealing_purpose(form.text("purpose")));

@@ -18,6 +18,8 @@ foreach(topic usage keys records outputs files offline inspect terminal claims a
 endforeach()
 twinseal_add_command_test(age test_age.Files test_age.Terminals test_age.WithAge test_age.Keys)
 twinseal_add_command_test(streams test_streams LABELS threads)
+twinseal_add_command_test(seal test_seal.Envelopes test_seal.Commitments)
+twinseal_add_command_test(seal_faults_long test_seal.LongFaults LABELS traced long)
 
 # These cap or measure memory, which a sanitizer's own would swamp.
 twinseal_add_command_test(limits test_limits LABELS capped)

@@ -1,6 +1,6 @@
 # Every build describes these files, for clang-tidy. Only the fuzzer's build compiles them.
 add_library(twinseal_fuzz_targets OBJECT EXCLUDE_FROM_ALL
-            command.cpp main.cpp precompile.cpp receipts.cpp signed_json.cpp values.cpp)
+            command.cpp main.cpp precompile.cpp receipts.cpp sealing.cpp signed_json.cpp values.cpp)
 target_include_directories(twinseal_fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}/cli")
 target_link_libraries(twinseal_fuzz_targets PUBLIC twinseal_test_support)
 

@@ -37,6 +37,10 @@ void log_lines(std::string_view input);
 // precompile.cpp
 void precompile_input(std::string_view input);
 
+// sealing.cpp
+void envelopes(std::string_view input);
+void commitments(std::string_view input);
+
 // command.cpp
 void command_input(std::string_view input);
 

@@ -99,6 +99,8 @@ def seeds():
         "receipt_binary": [each for each in receipts if each.startswith(b"WJR1")],
         "receipt_state": samples("receipts/*.state"),
         "log_lines": samples("receipts/log.txt", "records/*.sig") + inputs("file") + short_lines,
+        "envelope": samples("sealing/note.*", "sealing/padded-signed.json") + [b"pay\x80\0\0"],
+        "commitment": samples("sealing/bid.*") + [der_of(samples("sealing/bid.opening")[0])],
         "command_input": short_lines + [b"\xef\xbb\xbf{}\r\n\n x\xff\x90\n \xff\x10y\nz" * n
                                         for n in range(1, 9)],
         # A composite signature ends in 64 bytes of Ed25519.

@@ -1,0 +1,1 @@
+twinseal_add_test(seal seal_test.cpp)
