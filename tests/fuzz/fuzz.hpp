@@ -34,6 +34,9 @@ void binary_receipts(std::string_view input);
 void receipt_state(std::string_view input);
 void log_lines(std::string_view input);
 
+// tls.cpp
+void tls_certificates(std::string_view input);
+
 // precompile.cpp
 void precompile_input(std::string_view input);
 

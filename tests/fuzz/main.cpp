@@ -21,6 +21,7 @@ struct Target {
 constexpr auto kTargets = std::to_array<Target>({{"json", canonical_form},
                                                  {"text", typed_text},
                                                  {"key_file", key_file},
+                                                 {"tls_certificate", tls_certificates},
                                                  {"record", records},
                                                  {"claim", claims},
                                                  {"prepared", prepared_message},

@@ -90,6 +90,7 @@ def seeds():
         "text": [part for line in lines(logs + receipts) + short_lines for part in line.split(b'"')
                  if len(part) <= 128],
         "key_file": pem_keys + [der_of(pem) for pem in pem_keys],
+        "tls_certificate": samples("tls/*.crt", "tls/node.*") + [b"a.example", b"::1", b"10.0.0.1"],
         "record": records + options("signature", "file"),
         "claim": samples("claims/*.jsonl") + inputs("claim"),
         "prepared": samples("*/*.prepared"),

@@ -97,8 +97,8 @@ Result<void> add_alternative_names(X509* certificate, const TlsTerms& terms) {
     }
     append_name(names.get(), GEN_IPADD, *address);
   }
-  openssl::require(
-      X509_add1_ext_i2d(certificate, NID_subject_alt_name, names.get(), 0, X509V3_ADD_DEFAULT) == 1);
+  openssl::require(X509_add1_ext_i2d(certificate, NID_subject_alt_name, names.get(), 0,
+                                     X509V3_ADD_DEFAULT) == 1);
   return {};
 }
 

@@ -15,8 +15,9 @@ const char* usual_cause(int reason) {
       return "the peer does not speak TLS";
     case SSL_R_UNSUPPORTED_PROTOCOL:
     case SSL_R_VERSION_TOO_LOW:
-    case SSL_R_TLSV1_ALERT_PROTOCOL_VERSION:
       return "the peer does not speak TLS 1.3";
+    case SSL_R_TLSV1_ALERT_PROTOCOL_VERSION:
+      return "the peer does not speak TLS 1.3, or has no certificate for it";
     case SSL_R_NO_SHARED_GROUPS:
     case SSL_R_NO_SUITABLE_GROUPS:
     case SSL_R_NO_SUITABLE_KEY_SHARE:

@@ -96,7 +96,8 @@ Result<TlsCertificate> decode_certificate(ByteView der) {
     const std::uint8_t* next = der.data();
     return tls::OwnedX509(d2i_X509(nullptr, &next, static_cast<long>(der.size())));
   });
-  if (!certificate) return not_a_certificate("this is not a certificate, or is damaged or cut short");
+  if (!certificate)
+    return not_a_certificate("this is not a certificate, or is damaged or cut short");
   // So the fingerprint is the hash of the very bytes that were given.
   if (!std::ranges::equal(der_of(certificate.get()), der)) {
     return not_a_certificate("the certificate is not in DER, or is followed by more bytes");

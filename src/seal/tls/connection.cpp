@@ -55,12 +55,12 @@ class TlsConnection::Impl {
   }
 
   Result<void> handshake() {
-    const Result<void> done =
-        drive(Step::handshake, [&] { return SSL_do_handshake(ssl_.get()); });
+    const Result<void> done = drive(Step::handshake, [&] { return SSL_do_handshake(ssl_.get()); });
     if (!done) return fail(Reason::handshake_failed, "{}", done.error().message);
     Result<TlsCertificate> peer = tls::verified_peer(ssl_.get());
     if (!peer) return pass_on(peer);
     peer_ = std::move(*peer);
+    transport_.in_handshake = false;
     accepted_by_peer_ = SSL_is_server(ssl_.get()) == 1;
     return {};
   }
@@ -138,7 +138,7 @@ class TlsConnection::Impl {
 
   std::unexpected<Error> failure_of(Step step, unsigned long error) const {
     // An alert of ours may fail to go out, and then what it was for matters more.
-    if (error != 0) {
+    if (error != 0 && !ERR_SYSTEM_ERROR(error)) {
       const bool refused = !accepted_by_peer_ && is_alert_from_peer(error);
       return fail(refused ? Reason::handshake_failed : Reason::io_error, "{}",
                   tls::cause_of_failure(ssl_.get(), error));

@@ -13,20 +13,23 @@ template <class Call>
 int transfer(BIO* bio, int direction, const Call& call) {
   Transport& transport = *static_cast<Transport*>(BIO_get_data(bio));
   BIO_clear_retry_flags(bio);
-  const ssize_t count = uninterrupted([&] { return call(transport.socket); });
+  const ssize_t count = uninterrupted([&] { return call(transport); });
   if (count < 0 && errno == EAGAIN) BIO_set_flags(bio, direction | BIO_FLAGS_SHOULD_RETRY);
   if (count < 0 && errno != EAGAIN) transport.error_number = errno;
   return static_cast<int>(count);
 }
 
 int receive_from_socket(BIO* bio, char* buffer, int size) {
-  return transfer(bio, BIO_FLAGS_READ,
-                  [&](int socket) { return ::recv(socket, buffer, size, MSG_DONTWAIT); });
+  return transfer(bio, BIO_FLAGS_READ, [&](const Transport& from) {
+    return ::recv(from.socket, buffer, size, MSG_DONTWAIT);
+  });
 }
 
 int send_to_socket(BIO* bio, const char* bytes, int size) {
-  return transfer(bio, BIO_FLAGS_WRITE, [&](int socket) {
-    return ::send(socket, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+  return transfer(bio, BIO_FLAGS_WRITE, [&](const Transport& to) {
+    const ssize_t count = ::send(to.socket, bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+    const bool peer_left = count < 0 && (errno == EPIPE || errno == ECONNRESET);
+    return peer_left && to.in_handshake ? size : count;
   });
 }
 

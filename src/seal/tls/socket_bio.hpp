@@ -8,6 +8,9 @@ namespace twinseal::settle::tls {
 
 struct Transport {
   int socket;
+  // A peer that refuses us may be gone before we have sent all. Until the handshake ends, what it
+  // cannot take is dropped, so that the next read finds its alert, which says why.
+  bool in_handshake = true;
   // Set when the socket fails.
   int error_number = 0;
 };
