@@ -52,6 +52,7 @@ bool run(std::span<char*> arguments) {
   std::ranges::move(key_log_rows(), std::back_inserter(rows));
   std::ranges::move(receipt_rows(), std::back_inserter(rows));
   std::ranges::move(seal_rows(), std::back_inserter(rows));
+  std::ranges::move(tls_rows(), std::back_inserter(rows));
   if (!options["--command"].empty()) {
     std::ranges::move(command_rows(options["--command"]), std::back_inserter(rows));
   }

@@ -36,6 +36,8 @@ struct Row {
   std::string on_one_thread{};
   // For work through the C API, the row that does the same in C++.
   std::string in_cpp{};
+  // What one item puts on the wire, where that is of interest.
+  std::size_t bytes = 0;
 };
 
 // The row that defines U.
@@ -46,6 +48,7 @@ std::vector<Row> c_api_rows();
 std::vector<Row> receipt_rows();
 std::vector<Row> key_log_rows();
 std::vector<Row> seal_rows();
+std::vector<Row> tls_rows();
 std::vector<Row> command_rows(const std::filesystem::path& command);
 
 template <class T>
