@@ -15,7 +15,11 @@ if(NOT TARGET twinseal_command)
 endif()
 
 # Each script runs in a temporary folder, which is then removed.
-foreach(script demo records files offline claims audit-log rotate encrypt)
+set(scripts demo records files offline claims audit-log rotate encrypt)
+if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.5)
+  list(APPEND scripts tls)
+endif()
+foreach(script IN LISTS scripts)
   add_test(NAME example_${script}
            COMMAND bash -c [[work=$(mktemp -d) && trap 'rm -r "$work"' EXIT && bash "$0" "$work"]]
                    "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh")

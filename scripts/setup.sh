@@ -75,8 +75,10 @@ install_from_conda() {
 }
 
 # OpenSSL 3.5 or later, where cmake/Dependencies.cmake looks for it. The build can do without.
+# The package brings the openssl command with it, which the tests of TLS need.
 install_openssl() {
-  if [[ -e .deps/openssl/lib/libcrypto.a ]] || pkg-config --atleast-version=3.5 libcrypto ||
+  if [[ -e .deps/openssl/lib/libcrypto.a && -x .deps/openssl/bin/openssl ]] ||
+    pkg-config --atleast-version=3.5 libcrypto ||
     install_from_conda openssl 'libopenssl-static>=3.5,<4' "the system has no OpenSSL 3.5"; then
     return
   fi

@@ -21,6 +21,13 @@ twinseal_add_command_test(streams test_streams LABELS threads)
 twinseal_add_command_test(seal test_seal.Envelopes test_seal.Commitments)
 twinseal_add_command_test(seal_faults_long test_seal.LongFaults LABELS traced long)
 
+# The openssl command that came with our OpenSSL goes before the system's.
+twinseal_add_command_test(tls test_tls LABELS threads)
+if(OPENSSL_ROOT_DIR)
+  set_property(TEST cli_tls APPEND PROPERTY ENVIRONMENT_MODIFICATION
+               "PATH=path_list_prepend:${OPENSSL_ROOT_DIR}/bin")
+endif()
+
 # These cap or measure memory, which a sanitizer's own would swamp.
 twinseal_add_command_test(limits test_limits LABELS capped)
 twinseal_add_command_test(memory test_memory.Quick LABELS capped)

@@ -1,0 +1,7 @@
+target_sources(twinseal_command_objects PRIVATE
+  certificates.cpp
+  connections.cpp
+  declarations.cpp
+  describe.cpp
+  relay.cpp
+  sockets.cpp)
