@@ -150,7 +150,7 @@ class BareEnvelopes {
 
 // Each pass is one call of `step`, which says whether it went right.
 template <class Step>
-Work one_at_a_time(Step step) {
+Work one_at_a_time(const Step& step) {
   return [step] {
     expect(step());
     return Pass{1};

@@ -25,7 +25,7 @@ inline constexpr std::size_t kMaxSealedSize = 1024;
 inline constexpr std::size_t kMaxEnvelopeFileSize = std::size_t{128} << 10;
 
 /// What a sealed message is for. This list is apart from that of keys' purposes.
-enum class SealingPurpose : std::uint16_t {
+enum class SealingPurpose : std::uint16_t {  // NOLINT(performance-enum-size): as on the wire.
   note_opening = 1,
   threshold_opening_share = 2,
   credential_custody = 3,
