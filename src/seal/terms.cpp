@@ -88,7 +88,8 @@ SecretBytes plaintext_of(ByteView message, const EnvelopeTerms& terms) {
 Result<SecretBytes> message_of(SecretBytes plaintext, const EnvelopeTerms& terms) {
   if (!terms.padded) return plaintext;
   std::size_t size = 0;
-  if (sodium_unpad(&size, plaintext.expose().data(), plaintext.size(), plaintext.size()) != 0 ||
+  if (plaintext.size() == 0 ||
+      sodium_unpad(&size, plaintext.expose().data(), plaintext.size(), plaintext.size()) != 0 ||
       size == 0) {
     return fail(Reason::invalid_ciphertext, "what the envelope holds is not a padded message");
   }
