@@ -26,3 +26,6 @@ foreach(script IN LISTS scripts)
   set_tests_properties(example_${script} PROPERTIES ENVIRONMENT
                                                     "TWINSEAL=$<TARGET_FILE:twinseal_command>")
 endforeach()
+if(OPENSSL_VERSION VERSION_LESS 3.5)
+  set_tests_properties(example_encrypt PROPERTIES DISABLED ON)
+endif()

@@ -1,0 +1,1 @@
+twinseal_add_test(age age_test.cpp)

@@ -17,6 +17,8 @@ foreach(topic usage keys records outputs files offline inspect terminal claims a
   twinseal_add_command_test(${topic} test_${topic})
 endforeach()
 twinseal_add_command_test(age test_age.Files test_age.Terminals test_age.WithAge test_age.Keys)
+twinseal_add_command_test(age_passphrases_long test_age.LongPassphrases LABELS long)
+twinseal_add_command_test(age_faults_long test_age.LongFaults LABELS traced long)
 twinseal_add_command_test(streams test_streams LABELS threads)
 twinseal_add_command_test(seal test_seal.Envelopes test_seal.Commitments)
 twinseal_add_command_test(seal_faults_long test_seal.LongFaults LABELS traced long)

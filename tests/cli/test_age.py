@@ -10,6 +10,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import test_faults
 from harness import PATIENCE, TWINSEAL, CommandTest, as_people_save_it, read_until
 from test_memory import MIB, peak_so_far
 from test_terminal import HOSTILE, TerminalTest
@@ -35,14 +36,13 @@ class AgeTest(CommandTest):
     """The folder also holds the sample identity."""
 
     def setUp(self):
-        self.need(has_ml_kem(), "a build with OpenSSL 3.5")
         super().setUp()
         for path in SAMPLES.glob("identity*"):
             shutil.copy(path, self.folder)
-
-    def need(self, present, what):
-        if not present:
-            (self.fail if os.environ.get("CI") == "true" else self.skipTest)(f"this needs {what}")
+        if not has_ml_kem():
+            for command in [ENCRYPT, DECRYPT, ["keygen", "--age", "-o", "new"]]:
+                self.fails(command, "OpenSSL 3.5", feed=b"text")
+            self.skipTest("needs OpenSSL 3.5")
 
     def mode(self, name):
         return (self.folder / name).stat().st_mode & 0o777
@@ -151,8 +151,10 @@ class Terminals(AgeTest, TerminalTest):
 
 class RealAge(AgeTest, TerminalTest):
     def setUp(self):
-        self.need((AGE_FOLDER / "age").exists(), "age 1.3, which ./run test installs")
         super().setUp()
+        if not (AGE_FOLDER / "age").exists():
+            give_up = self.fail if os.environ.get("CI") == "true" else self.skipTest
+            give_up("needs age 1.3, which ./run test installs")
 
     def age(self, *arguments, feed=b"", program="age"):
         done = subprocess.run([AGE_FOLDER / program, *arguments], input=feed, cwd=self.folder,
@@ -220,22 +222,12 @@ class WithAge(RealAge):
         self.fails(["decrypt", "-k", "old.key"], "only classical", feed=sealed)
         self.fails(DECRYPT, ["unknown_key", "X25519"], feed=sealed, status=1)
 
-    def test_encrypted_identities_go_both_ways(self):
-        self.write("sealed", self.output(ENCRYPT, b"text"))
-        self.age_at_terminal(["-d", "-i", "identity-encrypted.key", "-o", "plain", "sealed"],
-                             [b"Enter passphrase"], b"sample")
-        self.assertEqual(self.read("plain"), b"text")
-        self.age_at_terminal(["-p", "-o", "safe.key", "identity.key"],
-                             [b"Enter passphrase", b"Confirm passphrase"], b"open sesame")
-        self.check(["decrypt", "-k", "safe.key", "--passphrase-file",
-                    self.write("phrase", b"open sesame\n"), "sealed"], stdout=b"text")
-
 
 class Keys(RealAge):
     """keygen, pubkey and inspect."""
 
-    def inspect(self, name, *flags):
-        return json.loads(self.output(["inspect", "--json", name, *flags]))
+    def inspect(self, name):
+        return json.loads(self.output(["inspect", "--json", name]))
 
     def make_key(self, name, *flags):
         self.check(["keygen", "--age", "-o", name, *flags], stdout="", stderr="age key sha256:",
@@ -250,11 +242,9 @@ class Keys(RealAge):
         self.assertEqual(self.age("-y", "both.key", program="age-keygen"), recipients)
         self.check(["pubkey", "-k", "both.key"], stdout=recipients)
 
-    def test_pubkey_takes_a_pipe_or_a_passphrase_and_names_mistakes(self):
+    def test_pubkey_takes_a_pipe_and_names_mistakes(self):
         recipient = self.read("identity.pub")
         self.check(["pubkey", "-k", "/dev/stdin"], feed=self.read("identity.key"), stdout=recipient)
-        self.check(["pubkey", "-k", "identity-encrypted.key", "--passphrase-file",
-                    self.write("phrase", b"sample")], stdout=recipient)
         self.fails(["pubkey", "-k", "identity.pub"], ["identity.pub: ", "not a secret key"])
         self.fails(["pubkey", "-k", "identity.key", "--der"], "no DER")
         secret = self.read("identity.key").split()[-1]
@@ -285,9 +275,6 @@ class Keys(RealAge):
         self.assertEqual(self.inspect("identity.key"),
                          {"type": "age_identities", "fingerprints": public["fingerprints"]})
         self.assertTrue(self.inspect("identity-encrypted.key")["passphrase"])
-        phrase = ["--passphrase-file", self.write("phrase", b"sample")]
-        self.assertEqual(self.inspect("identity-encrypted.key", *phrase),
-                         self.inspect("identity.key"))
         self.fails(["inspect", self.write("cut.pub", self.read("identity.pub")[:900])],
                    "cut.pub: line 1: ")
         self.write("sealed", self.output([*ENCRYPT, "-R", "identity.pub", "--armor"]))
@@ -295,6 +282,38 @@ class Keys(RealAge):
                          {"type": "age_file", "verified": False, "armored": True,
                           "passphrase": False, "recipients": 2,
                           "recipient_types": "2 mlkem768x25519"})
+
+
+class LongPassphrases(RealAge):
+    """Each use of a passphrase takes scrypt's time."""
+
+    def test_encrypted_identities_go_both_ways(self):
+        self.write("sealed", self.output(ENCRYPT, b"text"))
+        self.age_at_terminal(["-d", "-i", "identity-encrypted.key", "-o", "plain", "sealed"],
+                             [b"Enter passphrase"], b"sample")
+        self.assertEqual(self.read("plain"), b"text")
+        self.age_at_terminal(["-p", "-o", "safe.key", "identity.key"],
+                             [b"Enter passphrase", b"Confirm passphrase"], b"open sesame")
+        self.check(["decrypt", "-k", "safe.key", "--passphrase-file",
+                    self.write("phrase", b"open sesame\n"), "sealed"], stdout=b"text")
+
+    def test_pubkey_and_inspect_take_a_passphrase(self):
+        locked = ["identity-encrypted.key", "--passphrase-file", self.write("phrase", b"sample")]
+        self.check(["pubkey", "-k", *locked], stdout=self.read("identity.pub"))
+        self.check(["inspect", *locked], stdout=self.output(["inspect", "identity.key"]))
+
+
+class LongFaults(AgeTest, test_faults.FaultTest):
+    def test_a_failed_read_is_never_taken_for_the_end(self):
+        def whole_or_absent(_, outcome, __):
+            if outcome.status == 0 or "out" in outcome.files:
+                self.check([*DECRYPT, "out"], stdout=self.read("plain"))
+        self.write("plain", noise(2 * CHUNK + 1))
+        self.each_fault(" ".join([*ENCRYPT, "-o out plain"]), judge=whole_or_absent)
+
+    def test_plaintext_is_written_whole_or_not_at_all(self):
+        self.write("sealed", self.output(ENCRYPT, noise(2 * CHUNK + 1)))
+        self.each_fault(" ".join([*DECRYPT, "-o out sealed"]))
 
 
 class MemoryOfStreams(AgeTest):

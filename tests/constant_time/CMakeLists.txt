@@ -1,4 +1,4 @@
-add_executable(constant_time_check check.cpp)
+add_executable(constant_time_check check.cpp ../../src/seal/age/bech32.cpp)
 target_link_libraries(constant_time_check PRIVATE twinseal_core twinseal_internals)
 
 # Valgrind checks the release build's own machine code, but cannot run AVX-512. MemorySanitizer can.

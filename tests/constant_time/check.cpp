@@ -13,6 +13,7 @@
 #include "base/secret.hpp"
 #include "mldsa/sign.hpp"
 #include "mldsa/verify.hpp"
+#include "seal/age/bech32.hpp"
 
 #if defined(__has_feature)
 #if __has_feature(memory_sanitizer)
@@ -84,6 +85,15 @@ void check_whole_keys() {
   }
 }
 
+// The text of an age identity, both ways.
+void check_bech32() {
+  namespace bech32 = settle::age::bech32;
+  constexpr std::string_view kPrefix = "AGE-SECRET-KEY-PQ-1";
+  const SecretBytes text = bech32::encode(kPrefix, secret_seed());
+  mldsa::Seed decoded;
+  require(bech32::decode(kPrefix, text_of(text.expose()), decoded));
+}
+
 // What the check exists to catch, on a value that has been through the fastest kernels.
 void leak() {
   const auto key = mldsa::SigningKey::from_seed(mldsa::kParams[1], secret_seed());
@@ -102,6 +112,7 @@ int main(int argc, char** argv) try {
     leak();
     return 0;
   }
+  if (kSeesOtherLibraries) check_bech32();
   for (const Isa isa : supported_isas()) {
     use_isa(isa);
     for (const mldsa::Params& params : mldsa::kParams) check_ml_dsa(params);

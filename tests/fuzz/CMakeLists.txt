@@ -1,6 +1,7 @@
 # Every build describes these files, for clang-tidy. Only the fuzzer's build compiles them.
 add_library(twinseal_fuzz_targets OBJECT EXCLUDE_FROM_ALL
             command.cpp main.cpp precompile.cpp receipts.cpp sealing.cpp signed_json.cpp values.cpp)
+target_sources(twinseal_fuzz_targets PRIVATE age.cpp)
 target_include_directories(twinseal_fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}/cli")
 target_sources(twinseal_fuzz_targets PRIVATE tls.cpp)
 target_link_libraries(twinseal_fuzz_targets PUBLIC twinseal_test_support)

@@ -44,6 +44,10 @@ void precompile_input(std::string_view input);
 void envelopes(std::string_view input);
 void commitments(std::string_view input);
 
+// age.cpp
+void age_file(std::string_view input);
+void age_keys(std::string_view input);
+
 // command.cpp
 void command_input(std::string_view input);
 

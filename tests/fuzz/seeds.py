@@ -102,6 +102,8 @@ def seeds():
         "log_lines": samples("receipts/log.txt", "records/*.sig") + inputs("file") + short_lines,
         "envelope": samples("sealing/note.*", "sealing/padded-signed.json") + [b"pay\x80\0\0"],
         "commitment": samples("sealing/bid.*") + [der_of(samples("sealing/bid.opening")[0])],
+        "age_file": samples("age/*.age", "age/*-encrypted.key"),
+        "age_keys": samples("age/*.key", "age/*.pub"),
         "command_input": short_lines + [b"\xef\xbb\xbf{}\r\n\n x\xff\x90\n \xff\x10y\nz" * n
                                         for n in range(1, 9)],
         # A composite signature ends in 64 bytes of Ed25519.

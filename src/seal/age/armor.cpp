@@ -61,7 +61,7 @@ Result<void> ArmorReader::skip_white_space() {
   const auto ahead = text_->peek(kPaddingAllowance + 1);
   if (!ahead) return pass_on(ahead);
   const std::string_view text = text_of(*ahead);
-  const std::string_view space = text.substr(0, text.find_first_not_of(" \t\r\n"));
+  const std::string_view space = text.substr(0, text.find_first_not_of(kWhiteSpace));
   if (space.size() > kPaddingAllowance) {
     return fail(Reason::limit_exceeded, "the armor has more than {} bytes of white space beside it",
                 kPaddingAllowance);

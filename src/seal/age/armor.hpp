@@ -14,6 +14,8 @@ namespace twinseal::settle::age {
 
 inline constexpr std::string_view kArmorBegin = "-----BEGIN AGE ENCRYPTED FILE-----";
 inline constexpr std::string_view kArmorEnd = "-----END AGE ENCRYPTED FILE-----";
+// What may surround it.
+inline constexpr std::string_view kWhiteSpace = " \t\r\n";
 
 // The sink must outlive it.
 class ArmorWriter {

@@ -35,9 +35,14 @@ Result<void> write_file(std::span<const Stanza> stanzas, const FileKey& key,
 Result<Header> FileReader::header() {
   const auto beginning = outer_.peek(kPaddingAllowance + kArmorBegin.size());
   if (!beginning) return pass_on(beginning);
-  if (encoding_of(text_of(*beginning)) == Encoding::armored) {
+  const std::string_view text = text_of(*beginning);
+  const std::optional<Encoding> encoding = encoding_of(text);
+  // White space that hides the BEGIN line is the armor's to refuse.
+  const bool padded =
+      text.size() > kPaddingAllowance && text.find_first_not_of(kWhiteSpace) > kPaddingAllowance;
+  if (encoding == Encoding::armored || padded) {
     within_armor_.emplace(ArmorReader(outer_));
-  } else if (!encoding_of(text_of(*beginning)) && text_of(*beginning).contains(kArmorBegin)) {
+  } else if (!encoding && text.contains(kArmorBegin)) {
     return fail(Reason::malformed, "other text comes before the armor's BEGIN line");
   }
   return read_header(binary());

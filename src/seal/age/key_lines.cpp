@@ -46,6 +46,11 @@ Result<void> for_each_key_line(ByteView contents,
   LineSplitter lines(text->size());
   while (const auto line = lines.next(input)) {
     const std::string_view key = trimmed(line->text);
+    // Otherwise a comment would swallow the keys after it.
+    if (key.contains('\r')) {
+      return fail(Reason::key_malformed,
+                  "line {}: lines must end in LF or CRLF, and not in CR alone", line->number);
+    }
     if (key.empty() || key.starts_with('#')) continue;
     if (const auto taken = take(key); !taken) {
       if (taken.error().reason == Reason::unavailable) return taken;
@@ -56,9 +61,10 @@ Result<void> for_each_key_line(ByteView contents,
 }
 
 FileKind kind_of(ByteView beginning) {
-  // Keys that were saved as UTF-16 are still keys, so its zeros and its mark are dropped.
   SecretBytes text(beginning.first(std::min(beginning.size(), kMaxKeyFileSize)));
   if (encoding_of(text_of(text.expose()))) return FileKind::encrypted;
+  // Keys that were saved as UTF-16, or with CR alone between lines, are still keys.
+  std::ranges::replace(text.expose(), '\r', '\n');
   const auto dropped =
       std::ranges::remove_if(text.expose(), [](std::uint8_t c) { return c == 0 || c >= 0xfe; });
   text.truncate(text.size() - dropped.size());

@@ -65,6 +65,8 @@ Result<std::vector<Recipient>> Recipient::parse_all(ByteView file_contents) {
       return fail(Reason::limit_exceeded, "there are more than the limit of {} recipients",
                   kMaxRecipients);
     }
+    // Trimming twice would pass a byte-order mark that `kind_of` does not.
+    if (line != trimmed(line)) return not_a_recipient(line, LineKind::unknown);
     auto recipient = parse(line);
     if (!recipient) return pass_on(recipient);
     recipients.push_back(std::move(*recipient));
