@@ -443,7 +443,8 @@ TEST_F(Age, ArmorVariesOnlyInLineEndsAndWhatSurroundsIt) {
   }
   const std::string most(kPaddingAllowance, ' ');
   EXPECT_EQ(opened(most + file), "text");
-  for (const std::string& padded : {file + most, most + ' ' + file, most + most + file}) {
+  const std::vector too_much = {file + most, most + ' ' + file, most + most + file};
+  for (const std::string& padded : too_much) {
     EXPECT_TRUE(fails_with(open(padded), Reason::limit_exceeded, "white space"));
   }
 }

@@ -20,11 +20,12 @@ Result<void> stretch(const SecretBytes& passphrase, ByteView salt, unsigned work
   // The work factor has its own limit.
   constexpr std::uint64_t kAnyMemory = UINT64_MAX;
   const std::string labeled_salt = "age-encryption.org/v1/scrypt" + std::string(text_of(salt));
+  const std::string_view password = text_of(passphrase.expose());
   const openssl::ErrorScope errors;
-  const int status = EVP_PBE_scrypt(text_of(passphrase.expose()).data(), passphrase.size(),
-                                    bytes_of(labeled_salt).data(), labeled_salt.size(),
-                                    std::uint64_t{1} << work_factor, kR, kP, kAnyMemory,
-                                    wrapping.key.expose().data(), wrapping.key.expose().size());
+  const int status =
+      EVP_PBE_scrypt(password.data(), password.size(), bytes_of(labeled_salt).data(),
+                     labeled_salt.size(), std::uint64_t{1} << work_factor, kR, kP, kAnyMemory,
+                     wrapping.key.expose().data(), wrapping.key.expose().size());
   wipe_stack();
   if (status == 1) return {};
   return openssl::failure(fmt::format("run scrypt, which needs {} MiB", (1U << work_factor) >> 10));
