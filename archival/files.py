@@ -11,6 +11,7 @@ from .verdicts import Unusable, require
 
 # What every other family's message begins with. Their signatures have no context.
 RESERVED_PREFIXES = (b"wai:", b"moq-jwp:")
+RESERVED_CONTEXT = b"ZKFMI:SIGNATURE:"
 BLOCK_SIZE = 2**20
 
 
@@ -49,6 +50,8 @@ def check_raw(file: BinaryIO, signature: bytes, context: bytes, policy: Policy) 
     start, _, digest = measure(file)
     require(context or not start.startswith(RESERVED_PREFIXES),
             "reserved_prefix", "without a context, this file's signature would be a record's")
+    require(not context.startswith(RESERVED_CONTEXT),
+            "reserved_prefix", "under this context, the signature would be an instruction's")
     message = composite.representative(digest, context)
     ml_dsa_half, ed25519_half = composite.split(signature)
     keys = [key for key in keys if ed25519_holds(key, message, ed25519_half)]

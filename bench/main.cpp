@@ -51,6 +51,7 @@ bool run(std::span<char*> arguments) {
   std::ranges::move(c_api_rows(), std::back_inserter(rows));
   std::ranges::move(key_log_rows(), std::back_inserter(rows));
   std::ranges::move(receipt_rows(), std::back_inserter(rows));
+  std::ranges::move(quorum_rows(), std::back_inserter(rows));
   std::ranges::move(seal_rows(), std::back_inserter(rows));
   std::ranges::move(tls_rows(), std::back_inserter(rows));
   if (!options["--command"].empty()) {

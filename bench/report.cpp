@@ -79,19 +79,45 @@ std::string speed_ups(std::span<const Figure> figures) {
                       : "\nTwo threads against one (the command's target is 1.7):\n\n" + text;
 }
 
-std::string c_api_costs(std::span<const Figure> figures, int& missed) {
-  constexpr double kTarget = 1.05;
+// Each row that names another by `base`, as a multiple of that one's time.
+std::string overheads(std::span<const Figure> figures, std::string Row::* base,
+                      std::string_view title, double target, int& missed) {
   std::string text;
-  for (const Figure& c : figures) {
-    const auto cpp = std::ranges::find(figures, c.row->in_cpp,
-                                       [](const Figure& figure) { return figure.row->name; });
-    if (cpp == figures.end()) continue;
-    const double ratio = c.units / cpp->units;
-    text += fmt::format("- {}: {:.3f} times the time, {}\n", c.row->name, ratio,
-                        judge(ratio <= kTarget, missed));
+  for (const Figure& ours : figures) {
+    const auto theirs = std::ranges::find(figures, ours.row->*base,
+                                          [](const Figure& figure) { return figure.row->name; });
+    if (theirs == figures.end()) continue;
+    const double ratio = ours.units / theirs->units;
+    text += fmt::format("- {}: {:.3f} times the time, {}\n", ours.row->name, ratio,
+                        judge(ratio <= target, missed));
   }
   if (text.empty()) return text;
-  return fmt::format("\nThe C API against C++ (the target is {}):\n\n{}", kTarget, text);
+  return fmt::format("\n{} (the target is {}):\n\n{}", title, target, text);
+}
+
+std::string classical_beside_hybrid(std::span<const Figure> figures) {
+  constexpr std::string_view kLine = "| {:<11} | {:>13} | {:>10} | {:>16} | {:>13} |\n";
+  std::string text;
+  for (const std::string_view operation :
+       {"sign", "verify", "encapsulate", "decapsulate", "handshake"}) {
+    const auto side = [&](bool hybrid) {
+      return std::ranges::find_if(figures, [&](const Figure& figure) {
+        const std::optional<Comparison>& place = figure.row->compared;
+        return place && place->operation == operation && place->hybrid == hybrid;
+      });
+    };
+    const auto classical = side(false);
+    const auto hybrid = side(true);
+    if (classical == figures.end() || hybrid == figures.end()) continue;
+    text += fmt::format(kLine, operation, fmt::format("{:.1f}", classical->microseconds),
+                        fmt::format("{:.1f}", hybrid->microseconds),
+                        classical->row->compared->bytes, hybrid->row->compared->bytes);
+  }
+  if (text.empty()) return text;
+  return '\n' +
+         fmt::format(kLine, "work", "classical, µs", "hybrid, µs", "classical, bytes",
+                     "hybrid, bytes") +
+         fmt::format("|{0:-<13}|{0:-<14}:|{0:-<11}:|{0:-<17}:|{0:-<14}:|\n", "") + text;
 }
 
 }  // namespace
@@ -137,7 +163,10 @@ Table table(std::span<const Figure> figures, bool has_ifma) {
                         fmt::format("{:.3f}", units), p99 ? fmt::format("{:.0f}", *p99) : "",
                         against_target(figure, has_ifma, missed));
   }
-  text += speed_ups(figures) + c_api_costs(figures, missed);
+  text += speed_ups(figures);
+  text += overheads(figures, &Row::in_cpp, "The C API against C++", 1.05, missed);
+  text += overheads(figures, &Row::in_openssl, "Against the bare OpenSSL calls", 1.2, missed);
+  text += classical_beside_hybrid(figures);
   return {.markdown = text, .missed_targets = missed};
 }
 

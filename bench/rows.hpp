@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -23,6 +24,14 @@ using Work = std::function<Pass()>;
 
 enum class Bar : std::uint8_t { none, ours, peer };
 
+// A row's place in the table of classical beside hybrid.
+struct Comparison {
+  std::string_view operation;
+  bool hybrid;
+  // What one item puts on the wire.
+  std::size_t bytes;
+};
+
 struct Row {
   std::string name;
   // Makes the inputs, outside the timing. The work throws if it gets a wrong result.
@@ -36,8 +45,9 @@ struct Row {
   std::string on_one_thread{};
   // For work through the C API, the row that does the same in C++.
   std::string in_cpp{};
-  // What one item puts on the wire, where that is of interest.
-  std::size_t bytes = 0;
+  // For work that OpenSSL does for us, the row that makes only its calls.
+  std::string in_openssl{};
+  std::optional<Comparison> compared{};
 };
 
 // The row that defines U.
@@ -47,6 +57,7 @@ std::vector<Row> signature_rows();
 std::vector<Row> c_api_rows();
 std::vector<Row> receipt_rows();
 std::vector<Row> key_log_rows();
+std::vector<Row> quorum_rows();
 std::vector<Row> seal_rows();
 std::vector<Row> tls_rows();
 std::vector<Row> command_rows(const std::filesystem::path& command);

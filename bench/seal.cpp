@@ -217,17 +217,22 @@ Work hybrid_decapsulating() {
 
 std::vector<Row> seal_rows() {
   if (!openssl::require_post_quantum("sealing")) return {};
-  const auto kem_row = [](std::string_view work, std::size_t bytes) {
-    return fmt::format("KEM: {}, {}-byte ciphertext", work, bytes);
+  const auto kem_row = [](std::string_view operation, bool hybrid, Work (*set_up)()) {
+    return Row{
+        .name = fmt::format("KEM: {} {}", hybrid ? "hybrid" : "X25519", operation),
+        .set_up = set_up,
+        .compared = {{operation, hybrid, hybrid ? hybrid_kem::kCiphertextSize : x25519::kSize}}};
   };
-  return {{"envelope: seal 512 bytes", sealing},
-          {"OpenSSL: seal 512 bytes", bare_sealing},
-          {"envelope: open 512 bytes", opening},
-          {"OpenSSL: open 512 bytes", bare_opening},
-          {kem_row("X25519 encapsulate", x25519::kSize), classical_encapsulating},
-          {kem_row("hybrid encapsulate", hybrid_kem::kCiphertextSize), hybrid_encapsulating},
-          {kem_row("X25519 decapsulate", x25519::kSize), classical_decapsulating},
-          {kem_row("hybrid decapsulate", hybrid_kem::kCiphertextSize), hybrid_decapsulating}};
+  const std::string bare_seal = "envelope: the bare OpenSSL calls that seal";
+  const std::string bare_open = "envelope: the bare OpenSSL calls that open";
+  return {{.name = "envelope: seal 512 bytes", .set_up = sealing, .in_openssl = bare_seal},
+          {bare_seal, bare_sealing},
+          {.name = "envelope: open 512 bytes", .set_up = opening, .in_openssl = bare_open},
+          {bare_open, bare_opening},
+          kem_row("encapsulate", false, classical_encapsulating),
+          kem_row("encapsulate", true, hybrid_encapsulating),
+          kem_row("decapsulate", false, classical_decapsulating),
+          kem_row("decapsulate", true, hybrid_decapsulating)};
 }
 
 }  // namespace twinseal::bench

@@ -190,7 +190,11 @@ std::vector<Row> signature_rows() {
       {"hybrid verify, batch, 8 known signers", Verifying{batch, 8}, 0.16},
       {"hybrid verify, batch, 64 known signers", Verifying{batch, 64}, 0.16, Bar::ours},
       {"hybrid verify, batch, every key new", Verifying{batch, kEveryKeyNew}, 0.65, Bar::ours},
-      {"hybrid verify, one call, prepared key", Verifying{single, 1}, 0.5, Bar::ours},
+      {.name = "hybrid verify, one call, prepared key",
+       .set_up = Verifying{single, 1},
+       .target = 0.5,
+       .bar = Bar::ours,
+       .compared = {{"verify", true, kHybridSignatureSize}}},
       {"hybrid verify, one call, new key", Verifying{single, kEveryKeyNew}, 1.25, Bar::ours},
   };
   for (const Isa isa : supported_isas()) {
@@ -203,9 +207,11 @@ std::vector<Row> signature_rows() {
   rows.insert(
       rows.end(),
       {
-          {"hybrid sign",
-           [] { return signing(must(SecretKey::generate(KeyKind::hybrid, kNative)), kItems); },
-           1.5},
+          {.name = "hybrid sign",
+           .set_up =
+               [] { return signing(must(SecretKey::generate(KeyKind::hybrid, kNative)), kItems); },
+           .target = 1.5,
+           .compared = {{"sign", true, kHybridSignatureSize}}},
           {"Ed25519 verify, batch, 64 known signers", Verifying{batch, 64, kClassical}},
           {"Ed25519 verify, batch, every key new", Verifying{batch, kEveryKeyNew, kClassical}},
           {"Ed25519 verify, one call, prepared key", Verifying{single, 1, kClassical}},
@@ -213,12 +219,16 @@ std::vector<Row> signature_rows() {
           {"ML-DSA-65 verify, one call, prepared key", MlDsaVerifying{kNative, false}, 0.16},
           {"ML-DSA-65 verify, one call, new key", MlDsaVerifying{kNative, true}, 0.6},
           {"ML-DSA-65 sign", [] { return signing(new_ml_dsa_key(kNative), kItems); }, 1.6},
-          {std::string(kUnitRow), sodium_verifying, 0, Bar::peer},
+          {.name = std::string(kUnitRow),
+           .set_up = sodium_verifying,
+           .bar = Bar::peer,
+           .compared = {{"verify", false, kEd25519SignatureSize}}},
           {.name = std::string(kUnitRow) + ", 2 threads",
            .set_up = sodium_verifying_on_two_threads,
            .on_one_thread = std::string(kUnitRow)},
-          {"libsodium: Ed25519 sign",
-           [] { return signing(must(SecretKey::generate(kClassical)), kItems); }},
+          {.name = "libsodium: Ed25519 sign",
+           .set_up = [] { return signing(must(SecretKey::generate(kClassical)), kItems); },
+           .compared = {{"sign", false, kEd25519SignatureSize}}},
       });
   if (must(runtime()).has_openssl_backend) add_openssl_rows(rows);
   return rows;

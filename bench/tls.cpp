@@ -124,14 +124,14 @@ Handshake classical_handshake(const TlsParties& parties) {
   };
 }
 
-Row handshake_row(std::string_view kind, const Handshake& handshake) {
+Row handshake_row(std::string_view kind, bool hybrid, const Handshake& handshake) {
   const auto work = [handshake] {
     handshake();
     return Pass{1};
   };
   return {.name = fmt::format("TLS handshake: {}", kind),
           .set_up = [=] { return Work(work); },
-          .bytes = handshake()};
+          .compared = {{"handshake", hybrid, handshake()}}};
 }
 
 }  // namespace
@@ -139,8 +139,8 @@ Row handshake_row(std::string_view kind, const Handshake& handshake) {
 std::vector<Row> tls_rows() {
   if (!openssl::require_post_quantum("hybrid TLS")) return {};
   const TlsParties parties;
-  return {handshake_row("X25519 and Ed25519, bare OpenSSL", classical_handshake(parties)),
-          handshake_row("X25519MLKEM768 and ML-DSA-65", hybrid_handshake(parties))};
+  return {handshake_row("X25519 and Ed25519, bare OpenSSL", false, classical_handshake(parties)),
+          handshake_row("X25519MLKEM768 and ML-DSA-65", true, hybrid_handshake(parties))};
 }
 
 }  // namespace twinseal::bench

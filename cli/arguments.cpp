@@ -38,6 +38,7 @@ void add_commands(Commands commands) {
   add_claim_commands(commands);
   add_receipt_commands(commands);
   add_audit_command(commands);
+  add_authority_commands(commands);
   add_seal_commands(commands);
   add_tls_commands(commands);
   add_age_commands(commands);

@@ -20,6 +20,7 @@ void add_trust_commands(Commands commands);
 void add_claim_commands(Commands commands);
 void add_receipt_commands(Commands commands);
 void add_audit_command(Commands commands);
+void add_authority_commands(Commands commands);
 void add_seal_commands(Commands commands);
 void add_tls_commands(Commands commands);
 void add_age_commands(Commands commands);

@@ -22,6 +22,7 @@ struct KeygenOptions {
   std::string name;
   bool classical = false;
   bool age = false;
+  std::optional<std::string> suite;
   bool der = false;
   bool encrypt = false;
   PassphraseOptions passphrase;

@@ -16,7 +16,7 @@
 namespace twinseal::cli {
 namespace {
 
-const std::string& checked_stem(const std::string& name, std::string_view public_extension) {
+std::string checked_stem(const std::string& name, std::string_view public_extension) {
   if (name == kStandardStream || name.ends_with('/') || name.ends_with(".key") ||
       name.ends_with(public_extension)) {
     throw Failure(

@@ -10,6 +10,8 @@
 #include <utility>
 
 #include <twinseal/keys.hpp>
+#include <twinseal/settle/commitment.hpp>
+#include <twinseal/settle/store.hpp>
 #include <twinseal/text.hpp>
 
 #include "commands/age/age.hpp"
@@ -28,8 +30,7 @@ bool has_pem_key_line(SecretBytes contents) {
   return text_of(contents.expose()).contains(" KEY-----");
 }
 
-bool holds_key(const std::string& path) {
-  SecretBytes contents = must(must(InputFile::open(path)).read_at_most(kMaxKeyFileSize + 1));
+bool holds_key(SecretBytes contents) {
   // An earlier output may have records that mention keys.
   const std::string_view text = trimmed(text_of(contents.expose()));
   if (text.starts_with('{') || looks_prepared(text)) return false;
@@ -37,6 +38,14 @@ bool holds_key(const std::string& path) {
   const auto key = PublicKey::parse(contents.expose());
   return key || key.error().reason == Reason::secret_key_given ||
          key.error().reason == Reason::key_unsupported || has_pem_key_line(std::move(contents));
+}
+
+// What the file holds that could not be made again, or null.
+const char* irreplaceable_in(const std::string& path) {
+  SecretBytes start = must(must(InputFile::open(path)).read_at_most(kMaxKeyFileSize + 1));
+  if (settle::looks_like_store(start.expose())) return "a database, and those";
+  if (settle::ValueOpening::recognises(start.expose())) return "an opening, and openings";
+  return holds_key(std::move(start)) ? "a key, and keys" : nullptr;
 }
 
 bool names_terminal(const std::string& path) {
@@ -58,8 +67,10 @@ void refuse_to_overwrite(const std::string& path, const FileStatus& target,
                     "write to another file");
     }
   }
-  if (!standard && holds_key(path)) {
-    throw Failure(name + " holds a key, and keys are never overwritten", "write to another file");
+  if (standard) return;
+  if (const char* const what = irreplaceable_in(path)) {
+    throw Failure(fmt::format("{} holds {} are never overwritten", name, what),
+                  "write to another file");
   }
 }
 

@@ -154,7 +154,7 @@ std::string Stream::hint_for(const Item& item, const Rejection& rejection) const
     return "these are group receipts, which \"twinseal verify --type receipt\" checks";
   }
   if (rejection.reason != Reason::malformed && rejection.reason != Reason::record_malformed &&
-      rejection.reason != Reason::limit_exceeded) {
+      rejection.reason != Reason::invalid_encoding && rejection.reason != Reason::limit_exceeded) {
     return {};
   }
   if (std::string hint = encoding_hint(text); !hint.empty()) return hint;

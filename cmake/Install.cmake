@@ -10,16 +10,23 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   set(CMAKE_INSTALL_DOCDIR "${CMAKE_INSTALL_DATAROOTDIR}/doc/twinseal")
 endif()
 
+set(libraries twinseal_shared)
+if(TWINSEAL_BUILD_SETTLE)
+  list(APPEND libraries twinseal_settle_shared)
+else()
+  set(unbuilt_headers REGEX [[/settle(\.hpp)?$]] EXCLUDE)
+endif()
+
 # Installs everything into the CMAKE_INSTALL_* folders, as a component. Further arguments go to each
 # install().
 function(twinseal_install component)
   set(as COMPONENT ${component} ${ARGN})
   set(generated "${PROJECT_BINARY_DIR}/packaging/${component}")
 
-  install(TARGETS twinseal_shared EXPORT ${component}
+  install(TARGETS ${libraries} EXPORT ${component}
           LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}" ${as}
           INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-  install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" ${as})
+  install(DIRECTORY include/ DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}" ${as} ${unbuilt_headers})
 
   set(package "${CMAKE_INSTALL_LIBDIR}/cmake/twinseal")
   write_basic_package_version_file("${generated}/twinseal-config-version.cmake"
@@ -36,8 +43,11 @@ function(twinseal_install component)
              OUTPUT_VARIABLE pc_prefix)
   set(pc_includedir [[${prefix}]])
   cmake_path(APPEND pc_includedir "${CMAKE_INSTALL_INCLUDEDIR}")
-  configure_file(packaging/twinseal.pc.in "${generated}/twinseal.pc" @ONLY)
-  install(FILES "${generated}/twinseal.pc" DESTINATION "${pkgconfig}" ${as})
+  foreach(library IN LISTS libraries)
+    get_target_property(name ${library} OUTPUT_NAME)
+    configure_file(packaging/${name}.pc.in "${generated}/${name}.pc" @ONLY)
+    install(FILES "${generated}/${name}.pc" DESTINATION "${pkgconfig}" ${as})
+  endforeach()
 
   install(FILES LICENSE README.md packaging/copyright DESTINATION "${CMAKE_INSTALL_DOCDIR}" ${as})
   install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}" ${as})

@@ -1,5 +1,5 @@
 # Under CMAKE_UNITY_BUILD, compiles each folder of a target's sources as one file, so that the
-# headers are read once. That is what lets CI afford the sanitizers and clang-tidy.
+# headers are read once. That is what lets CI afford its several builds, and clang-tidy.
 function(twinseal_join_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)

@@ -2,6 +2,10 @@ add_executable(sign_and_verify sign_and_verify.cpp)
 target_link_libraries(sign_and_verify PRIVATE twinseal::core)
 add_test(NAME example_sign_and_verify COMMAND sign_and_verify)
 
+add_executable(approve approve.cpp)
+target_link_libraries(approve PRIVATE twinseal::settle)
+add_test(NAME example_approve COMMAND approve)
+
 # This also shows that twinseal.h is strict C99.
 add_executable(sign_and_verify_c sign_and_verify.c)
 set_target_properties(sign_and_verify_c PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF
@@ -15,9 +19,9 @@ if(NOT TARGET twinseal_command)
 endif()
 
 # Each script runs in a temporary folder, which is then removed.
-set(scripts demo records files offline claims audit-log rotate encrypt)
+set(scripts demo records files offline claims audit-log rotate approval certificate encrypt)
 if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.5)
-  list(APPEND scripts tls)
+  list(APPEND scripts seal tls)
 endif()
 foreach(script IN LISTS scripts)
   add_test(NAME example_${script}

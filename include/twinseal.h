@@ -452,7 +452,8 @@ TWINSEAL_EXPORT void twinseal_record_free(twinseal_record* record);
 // A hybrid key makes the composite signature of any bytes, 3,373 long, and a classical key plain
 // Ed25519. A context is up to 255 bytes that signer and verifier must both give, and needs a hybrid
 // key. Without one, a message that begins with "wai:" or "moq-jwp:" is RESERVED_PREFIX to signer
-// and verifier alike, since its signature could also be a record's.
+// and verifier alike, since its signature could also be a record's. So is a context that begins
+// with "ZKFMI:SIGNATURE:", as an instruction's does.
 
 /// The caller frees `*out`. Any thread.
 TWINSEAL_CHECKED bool twinseal_sign_raw(const twinseal_secret_key* key, twinseal_bytes message,

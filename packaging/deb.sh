@@ -27,7 +27,7 @@ twinseal ($version) unstable; urgency=medium
 END
 
 DESTDIR=$root cmake --install "$build" --component debian --prefix /usr >/dev/null
-binaries=("$root/usr/bin/twinseal" "$root"/usr/lib/*/"libtwinseal.so.$version")
+binaries=("$root/usr/bin/twinseal" "$root"/usr/lib/*/libtwinseal*".so.$version")
 strip --strip-unneeded --remove-section=.comment "${binaries[@]}"
 
 # conda writes the folder that it installs into all over OpenSSL's library. Nothing is read from
@@ -45,7 +45,7 @@ cp debian/changelog $documents
 gzip -9 --no-name $documents/changelog $root/usr/share/man/man1/twinseal.1
 install -D -m 644 "$packaging/debian/lintian-overrides" $root/usr/share/lintian/overrides/twinseal
 
-echo "libtwinseal ${version%%.*} twinseal (>= $version)" >$root/DEBIAN/shlibs
+printf "%s ${version%%.*} twinseal (>= $version)\n" libtwinseal libtwinseal-settle >$root/DEBIAN/shlibs
 echo "activate-noawait ldconfig" >$root/DEBIAN/triggers
 (cd $root && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 dpkg-shlibdeps "${binaries[@]}"

@@ -1,4 +1,4 @@
-# Defines twinseal::core, the shared library, for C and for C++.
+# Defines the shared libraries: twinseal::core, for C and C++, and twinseal::settle, for C++.
 include("${CMAKE_CURRENT_LIST_DIR}/twinseal-targets.cmake")
 
 foreach(twinseal_component IN LISTS twinseal_FIND_COMPONENTS)

@@ -82,8 +82,8 @@ install_openssl() {
     install_from_conda openssl 'libopenssl-static>=3.5,<4' "the system has no OpenSSL 3.5"; then
     return
   fi
-  say "going on without OpenSSL 3.5. Signing and verifying work in full, but the second backend" \
-    "(TWINSEAL_BACKEND=openssl) and the tests and benchmarks that use it are left out." \
+  say "going on without OpenSSL 3.5. Signing and verifying work, but sealing, encryption, TLS," \
+    "SLH-DSA and the second backend (TWINSEAL_BACKEND=openssl) are left out." \
     "To get them, put micromamba, mamba or conda on the PATH, or install OpenSSL 3.5 or later," \
     "and run this again."
 }

@@ -13,13 +13,15 @@ add_subdirectory(support)
 function(twinseal_add_test name)
   add_executable(${name}_test ${ARGN})
   target_link_libraries(${name}_test PRIVATE twinseal_test_support)
+  # Optimising a test takes longer than running it.
+  target_compile_options(${name}_test PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1 --gtest_filter=-Long*:*/Long*)
   add_test(NAME ${name}_long COMMAND ${name}_test --gtest_brief=1 --gtest_filter=Long*:*/Long*)
   set_tests_properties(${name}_long PROPERTIES LABELS long)
 endfunction()
 
 foreach(folder base hash mldsa ed25519 json suite verifier merkle keylog record claim receipt
-               audit precompile c_api seal age tls conformance constant_time fuzz)
+               audit precompile c_api authority seal age tls conformance constant_time fuzz)
   add_subdirectory(${folder})
 endforeach()
 if(TWINSEAL_BUILD_COMMAND)

@@ -27,8 +27,12 @@ Flag declare_raw(Flags flags, bool& target, std::string& context) {
 void declare(Flags flags, KeygenOptions& options) {
   flags.value("-o,--output", "NAME", options.name, "Write NAME.key and NAME.pub").required();
   const Flag age = flags.flag("--age", options.age, "A key for encrypt and decrypt, not signing");
-  flags.flag("--classical", options.classical, "Ed25519 alone, with no post-quantum half")
-      .excludes(age);
+  const Flag classical =
+      flags.flag("--classical", options.classical, "Ed25519 alone, with no post-quantum half")
+          .excludes(age);
+  flags.value("--suite", "NAME", options.suite, "A key of a suite that \"twinseal suites\" lists")
+      .excludes(age)
+      .excludes(classical);
   flags.flag("--der", options.der, "Write DER rather than PEM").excludes(age);
   flags.flag("--encrypt", options.encrypt, "Ask for a passphrase, and encrypt the key under it");
   declare_passphrase(flags, options.passphrase);
@@ -135,6 +139,7 @@ void add_record_commands(Commands commands) {
   commands.add<KeygenOptions>("keygen", "Make a key pair", declare, R"(
   twinseal keygen -o alice
   twinseal keygen --age -o archive
+  twinseal keygen --suite X25519MlKem768 -o inbox
   twinseal keygen --encrypt -o release
   twinseal keygen --passphrase-file secret.txt -o release    (encrypts without asking))");
   commands.add<PubkeyOptions>("pubkey", "Derive the public key from a secret one", declare, R"(

@@ -7,11 +7,15 @@
 #include <twinseal/json.hpp>
 #include <twinseal/keys.hpp>
 #include <twinseal/record.hpp>
+#include <twinseal/settle/sealing.hpp>
 #include <twinseal/text.hpp>
 
 #include "commands.hpp"
 #include "commands/age/age.hpp"
+#include "commands/authority/describe.hpp"
 #include "commands/receipt/inspect.hpp"
+#include "commands/seal/describe.hpp"
+#include "commands/tls/tls.hpp"
 #include "description.hpp"
 #include "input.hpp"
 #include "key_logs.hpp"
@@ -39,20 +43,21 @@ Description of_type(std::string_view type) {
 // Nothing is asked at the terminal: without a passphrase, an encrypted key is only named as such.
 Description describe_secret_key(const Subject& subject) {
   const ByteView contents = bytes_of(subject.contents);
-  auto key = SecretKey::parse(contents);
+  auto key = settle::SuiteSecret::parse(contents);
   const bool encrypted = !key && key.error().reason == Reason::passphrase_required;
   Description description = of_type("secret_key").add_flag("encrypted", encrypted);
   if (encrypted) {
     if (!subject.options->passphrase.given()) return description;
     const SecretBytes passphrase = read_passphrase(subject.options->passphrase, subject.name);
-    key = SecretKey::parse(contents, [&] { return SecretBytes(passphrase.expose()); });
+    key = settle::SuiteSecret::parse(contents, [&] { return SecretBytes(passphrase.expose()); });
   }
-  return description.add_key("fingerprint", must(std::move(key), subject.name).public_key());
+  const settle::SuiteSecret secret = must(std::move(key), subject.name);
+  return description.add_all(describe_suite_key(must(public_key_of(secret), subject.name)));
 }
 
 std::optional<Description> describe_key(const Subject& subject) {
-  const auto key = PublicKey::parse(bytes_of(subject.contents));
-  if (key) return of_type("public_key").add_key("fingerprint", *key);
+  const auto key = settle::SuiteKey::parse(bytes_of(subject.contents));
+  if (key) return of_type("public_key").add_all(describe_suite_key(*key));
   if (key.error().reason == Reason::secret_key_given) return describe_secret_key(subject);
   if (key.error().reason == Reason::key_unsupported || subject.contents.contains("-----BEGIN ")) {
     throw Failure(fmt::format("{}: {}", subject.name, key.error().message));
@@ -62,6 +67,13 @@ std::optional<Description> describe_key(const Subject& subject) {
 
 std::optional<Description> describe_age(const Subject& subject) {
   return describe_age_file(bytes_of(subject.contents), subject.name, subject.options->passphrase);
+}
+
+std::optional<Description> describe_settle(const Subject& subject) {
+  for (const auto describer : {describe_envelope, describe_commitment, describe_certificate}) {
+    if (auto description = describer(subject.contents)) return description;
+  }
+  return describe_authority_file(subject.contents, subject.options->input);
 }
 
 std::optional<Description> describe_prepared(const Subject& subject) {
@@ -156,7 +168,7 @@ std::string hint_for(const Subject& subject) {
 Description describe(const Subject& subject) {
   for (const auto describer :
        {describe_key_log, describe_claims, describe_receipts, describe_records, describe_prepared,
-        describe_age, describe_key, describe_raw_signature}) {
+        describe_age, describe_settle, describe_key, describe_raw_signature}) {
     if (auto description = describer(subject)) return *description;
   }
   throw Failure(fmt::format("{} is not a key, a signed record, a signature or a prepared message",

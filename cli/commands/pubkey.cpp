@@ -1,6 +1,8 @@
 #include <exception>
 #include <string>
 
+#include <twinseal/settle/sealing.hpp>
+
 #include "commands.hpp"
 #include "commands/age/age.hpp"
 #include "output.hpp"
@@ -15,9 +17,10 @@ Result<std::string> public_part_of(ByteView key_file, const PassphraseSource& pa
     if (der) return std::unexpected(Error{Reason::invalid_argument, "age keys have no DER form"});
     return age_recipient_lines(key_file, passphrase);
   }
-  const auto key = SecretKey::parse(key_file, passphrase);
+  const auto secret = settle::SuiteSecret::parse(key_file, passphrase);
+  const auto key = secret ? public_key_of(*secret) : std::unexpected(secret.error());
   if (!key) return std::unexpected(key.error());
-  return std::string(text_of(key->public_key().encode(key_encoding(der))));
+  return std::string(text_of(key->encode(key_encoding(der))));
 }
 
 }  // namespace

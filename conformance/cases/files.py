@@ -110,6 +110,8 @@ def raw_form() -> Cases:
     yield raw_case("prefix-before-signature", good, refused("reserved_prefix"), b"wai:")
     yield raw_case("prefix-with-a-context", raw_signature(ALICE, b"wai:", b"c"), ACCEPTED, b"wai:",
                    context="c")
+    yield raw_case("reserved-context", raw_signature(ALICE, CONTENTS, b"ZKFMI:SIGNATURE:"),
+                   refused("reserved_prefix"), context="ZKFMI:SIGNATURE:")
     yield raw_case("almost-a-prefix", raw_signature(ALICE, b"wai wai:"), ACCEPTED, b"wai wai:")
     yield case("raw/context-too-long", "raw", CONTENTS, UNUSABLE, signature=good, keys=[ALICE.pem],
                context="c" * 256)

@@ -81,6 +81,7 @@ struct VerifiedFile {
 // The raw form: the composite signature of the file's bytes, `kHybridSignatureSize` long. It needs
 // a hybrid key (`key_unsupported`). Without a context, input that begins with `wai:` or `moq-jwp:`
 // is `reserved_prefix` to signer and verifier alike, since its signature would also be a record's.
+// So is a context that begins with `ZKFMI:SIGNATURE:`, as an instruction's does.
 
 struct RawOptions {
   /// Up to 255 bytes that signer and verifier must both give.

@@ -1,10 +1,26 @@
 target_sources(twinseal_settle_objects PRIVATE
+  approval.cpp
+  committee.cpp
   deployment.cpp
   form.cpp
+  instruction.cpp
+  instruction_batch.cpp
+  key_proofs.cpp
+  key_record.cpp
+  key_record_codec.cpp
+  quorum_policy.cpp
+  registry_changes.cpp
+  registry_queries.cpp
+  registry_rules.cpp
+  registry_tables.cpp
   scheme.cpp
   signature.cpp
+  signing_input.cpp
   signing_key.cpp
   slh_dsa.cpp
+  snapshot.cpp
+  sqlite.cpp
+  sqlite_store.cpp
   suite.cpp
   suite_key.cpp
   suite_secret.cpp)

@@ -35,6 +35,18 @@ inline Writer& write_suite(Writer& out, Suite suite) {
   return find_suite(suite, version);
 }
 
+[[nodiscard]] inline Result<void> check_end(const Reader& in, std::string_view what) {
+  if (in.at_end()) return {};
+  return fail(Reason::invalid_encoding, "{} {}", what,
+              in.ok() ? "has bytes after its end" : "is cut short");
+}
+
+[[nodiscard]] inline std::unexpected<Error> wrong_suite(std::string_view what, Suite wanted,
+                                                        Suite key) {
+  return fail(Reason::unsupported_suite, "{} is for the suite {}, and the key is of {}", what,
+              name_of(wanted), name_of(key));
+}
+
 [[nodiscard]] inline Bytes copy_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
 [[nodiscard]] inline Bytes copy_of(std::string_view text) { return copy_of(bytes_of(text)); }
 

@@ -190,4 +190,10 @@ FormWriter& FormWriter::null(std::string_view name) {
   return *this;
 }
 
+Result<std::string> within_limit(std::string json, const FormKind& kind) {
+  if (json.size() <= kind.max_size) return json;
+  return fail(Reason::limit_exceeded, "{} would be longer than the limit of {} bytes", kind.what,
+              kind.max_size);
+}
+
 }  // namespace twinseal::settle

@@ -156,4 +156,7 @@ class FormWriter {
   std::string out_ = "{";
 };
 
+// A writer enforces the limit that its reader does.
+[[nodiscard]] Result<std::string> within_limit(std::string json, const FormKind& kind);
+
 }  // namespace twinseal::settle

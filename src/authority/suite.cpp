@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include <twinseal/time.hpp>
+
 #include "base/fail.hpp"
 #include "json/string.hpp"
 
@@ -47,6 +49,12 @@ bool is_listed(Purpose purpose) {
 }
 
 }  // namespace
+
+std::string time_text(Seconds time) {
+  constexpr Seconds kYear10000 = 253'402'300'800;
+  if (time >= kYear10000) return fmt::format("@{}", time);
+  return *format_time(Time(std::chrono::seconds(time)));
+}
 
 std::span<const SuiteInfo> suites() noexcept { return kSuites; }
 

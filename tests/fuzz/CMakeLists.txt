@@ -1,9 +1,8 @@
 # Every build describes these files, for clang-tidy. Only the fuzzer's build compiles them.
 add_library(twinseal_fuzz_targets OBJECT EXCLUDE_FROM_ALL
-            command.cpp main.cpp precompile.cpp receipts.cpp sealing.cpp signed_json.cpp values.cpp)
-target_sources(twinseal_fuzz_targets PRIVATE age.cpp)
+            age.cpp authority.cpp command.cpp main.cpp precompile.cpp receipts.cpp sealing.cpp
+            signed_json.cpp tls.cpp values.cpp)
 target_include_directories(twinseal_fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}/cli")
-target_sources(twinseal_fuzz_targets PRIVATE tls.cpp)
 target_link_libraries(twinseal_fuzz_targets PUBLIC twinseal_test_support)
 
 option(TWINSEAL_BUILD_FUZZER "Instrument the library for libFuzzer, which needs clang" OFF)
@@ -11,8 +10,10 @@ if(NOT TWINSEAL_BUILD_FUZZER)
   return()
 endif()
 
-target_compile_options(twinseal_objects PRIVATE -fsanitize=fuzzer-no-link
-    "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/unguided.txt")
+foreach(library twinseal_objects twinseal_settle_objects)
+  target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link
+      "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/unguided.txt")
+endforeach()
 # A parser among the arithmetic, which does guide the fuzzer.
 set_source_files_properties("${PROJECT_SOURCE_DIR}/src/mldsa/signature.cpp"
                             TARGET_DIRECTORY twinseal_objects PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -40,6 +40,12 @@ void tls_certificates(std::string_view input);
 // precompile.cpp
 void precompile_input(std::string_view input);
 
+// authority.cpp
+void suite_keys(std::string_view input);
+void instructions(std::string_view input);
+void key_records(std::string_view input);
+void quorums(std::string_view input);
+
 // sealing.cpp
 void envelopes(std::string_view input);
 void commitments(std::string_view input);

@@ -78,12 +78,20 @@ def store_and_update(log):
     return b"%s\n%s\n\n%s" % (json.dumps(state).encode(), first, rest)
 
 
+def snapshots():
+    """One for each of the sample's records, since the whole is too long."""
+    records = json.loads(samples("authority/snapshot.json")[0])["records"]
+    return [json.dumps({"version": 1, "records": [record]}, separators=(",", ":")).encode()
+            for record in records]
+
+
 def seeds():
     records = samples("records/*.json", "records/*.sig") + inputs("record")
     receipts = samples("receipts/*.jsonl", "receipts/*.wjr") + inputs("receipt")
     logs = samples("key_logs/keys.jsonl") + inputs("keylog") + options("key_log")
     templates = [template(log) for log in dict.fromkeys(logs)]
     pem_keys = samples("keys/*.key", "keys/*.pub")
+    suite_keys = samples("authority/suite-*", "sealing/bob.*", "keys/hybrid.key")
     short_lines = [line for line in lines(records) if len(line) < 1000]
     return {
         "json": short_lines,
@@ -100,6 +108,12 @@ def seeds():
         "receipt_binary": [each for each in receipts if each.startswith(b"WJR1")],
         "receipt_state": samples("receipts/*.state"),
         "log_lines": samples("receipts/log.txt", "records/*.sig") + inputs("file") + short_lines,
+        "suite_key": suite_keys + [der_of(pem) for pem in suite_keys],
+        "instruction": samples("authority/instruction.json", "authority/input.json",
+                               "authority/message.bin", "sealing/venue.json"),
+        "key_record": samples("authority/enrolment.json", "authority/successor.json") + snapshots(),
+        "quorum": samples("authority/*policy.json", "authority/certificate.*",
+                          "authority/zkfmi-approval.bin"),
         "envelope": samples("sealing/note.*", "sealing/padded-signed.json") + [b"pay\x80\0\0"],
         "commitment": samples("sealing/bid.*") + [der_of(samples("sealing/bid.opening")[0])],
         "age_file": samples("age/*.age", "age/*-encrypted.key"),

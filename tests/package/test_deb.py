@@ -39,7 +39,8 @@ class Deb(OutsideTest):
 
     def test_other_packages_can_depend_on_it(self):
         self.assertEqual((self.root / "DEBIAN/shlibs").read_text(),
-                         f"libtwinseal 0 twinseal (>= {VERSION})\n")
+                         f"libtwinseal 0 twinseal (>= {VERSION})\n"
+                         f"libtwinseal-settle 0 twinseal (>= {VERSION})\n")
         self.assertEqual((self.root / "DEBIAN/triggers").read_text(), "activate-noawait ldconfig\n")
 
     def test_files_are_roots_and_in_debians_places(self):
@@ -51,7 +52,8 @@ class Deb(OutsideTest):
             self.assertIn(f" ./usr/share/{path}\n", listing)
 
     def test_the_binaries_are_stripped_and_hardened(self):
-        for binary in [self.command, self.library]:
+        settle = self.library.with_name(f"libtwinseal-settle.so.{VERSION}")
+        for binary in [self.command, self.library, settle]:
             with self.subTest(binary.name):
                 facts = self.call("readelf", "--wide", "--headers", "--dynamic", binary)
                 for present in [r"Type: +DYN", "GNU_RELRO", "BIND_NOW", r"GNU_STACK.* RW "]:

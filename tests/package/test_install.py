@@ -24,6 +24,14 @@ class Install(InstalledTest):
         self.assertIn(f"{SIGNED} was signed by sha256:",
                       self.build_and_run("CXX", SOURCE / "examples/sign_and_verify.cpp"))
 
+    def test_a_settle_program_builds_by_find_package(self):
+        self.call(CMAKE, "-S", HERE / "consumer", "-B", "settle", "-G", "Ninja", "-DLANGUAGE=CXX",
+                  f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DPART=settle",
+                  f"-DSOURCES={SOURCE / 'examples/approve.cpp'}")
+        self.call(CMAKE, "--build", "settle")
+        self.assertEqual(self.call("settle/consumer"), "approved\n")
+        self.assertIn("-ltwinseal-settle", self.pkg_config(self.prefix, "--libs", "twinseal-settle"))
+
     def test_a_project_without_cxx_builds_by_find_package(self):
         self.assertEqual(self.build_and_run("C", "main.c;round_trip.c"), SIGNED + "\n")
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include <twinseal/export.h>
@@ -15,6 +16,9 @@ namespace settle {
 
 /// Unix time. The formats allow all 64 bits, which `Time` cannot hold.
 using Seconds = std::uint64_t;
+
+/// For people: RFC 3339 in UTC or, past the year 9999, "@" and the number.
+[[nodiscard]] std::string time_text(Seconds time);
 
 /// Each is version 1 of its id, the only version that there is.
 enum class Suite : std::uint16_t {
@@ -73,7 +77,7 @@ struct SuiteInfo {
 [[nodiscard]] Result<SuiteInfo> find_suite(std::string_view name);
 
 /// What a key may be used for, and so what kind of instruction it signs.
-enum class Purpose : std::uint16_t {
+enum class Purpose : std::uint16_t {  // NOLINT(performance-enum-size): its width on the wire.
   quote = 1,
   settlement_instruction = 2,
   key_rotation = 3,

@@ -1,0 +1,1 @@
+twinseal_add_test(authority quorum_test.cpp registry_test.cpp signature_test.cpp vectors_test.cpp)
