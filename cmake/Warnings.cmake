@@ -7,3 +7,7 @@ if(TWINSEAL_WERROR
 endif()
 # Clang blames the caller for what libstdc++ 12's own stable algorithms use. g++ reports real uses.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# In a joined source every file is an included one, which g++ takes for a header.
+if(CMAKE_UNITY_BUILD)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
