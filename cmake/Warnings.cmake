@@ -7,7 +7,8 @@ if(TWINSEAL_WERROR
 endif()
 # Clang blames the caller for what libstdc++ 12's own stable algorithms use. g++ reports real uses.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
-# In a joined source every file is an included one, which g++ takes for a header.
+# In a joined source every file is an included one, which g++ takes for a header. And once it
+# inlines across files, it takes the idle half of a std::expected for uninitialised.
 if(CMAKE_UNITY_BUILD)
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-maybe-uninitialized>")
 endif()

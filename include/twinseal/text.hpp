@@ -13,8 +13,9 @@
 namespace TWINSEAL_EXPORT twinseal {
 
 /// `text` as one line that a terminal will only display: control characters (C0, DEL, C1), line
-/// separators and bidirectional controls become \uXXXX, and bytes that are not UTF-8 become \xNN.
-/// Applied to JSON without line breaks or tabs, it gives JSON with the same value.
+/// separators, bidirectional controls and invisible characters become \uXXXX, and bytes that are
+/// not UTF-8 become \xNN. Applied to JSON without line breaks or tabs, it gives JSON with the same
+/// value.
 std::string printable(std::string_view text);
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";

@@ -112,6 +112,7 @@ Result<void> check_approval(const Committee& committee, const Approval& approval
 }
 
 Result<void> check_signers_live(const Committee& committee, const Approval& approval, Seconds now) {
+  if (now == 0) return fail(Reason::invalid_argument, "the verifier was given no time");
   for (const MemberSignature& entry : approval.signatures) {
     const Result<const Member*> member = committee.member(entry.node);
     if (!member) return pass_on(member);

@@ -84,7 +84,7 @@ std::vector<std::string> Form::texts(std::string_view name) {
 std::uint64_t Form::number_up_to(std::string_view name, std::uint64_t most) {
   const std::optional<std::uint64_t> value = whole_number(value_of(name));
   if (value && *value <= most) return *value;
-  refuse(name, fmt::format("must be a whole number from 0 to {}", most));
+  refuse(name, fmt::format("must be a whole number from 0 to {}, in digits alone", most));
   return 0;
 }
 

@@ -120,6 +120,24 @@ Result<std::vector<std::string>> revoke_in(RegistryTables& tables, std::string_v
   return ids;
 }
 
+Result<void> hand_over_in(RegistryTables& tables, const Enrolment& request,
+                          const Consent& consent) {
+  const KeyRecord& record = request.record;
+  const Result<SuiteKey> key = SuiteKey::from_bytes(record.suite, record.public_key);
+  if (!key) return pass_on(key);
+  if (const auto fit = check_administrator(*key, tables.state().deployment); !fit) return fit;
+  if (record.purpose != Purpose::governance) {
+    return fail(Reason::invalid_purpose, "an administrator's request is for Governance, not {}",
+                name_of(record.purpose));
+  }
+  if (const Result<void> held = check_possession(tables, request, 0); !held) return held;
+  Result<void> agreed =
+      obtain_consent(tables, consent, "hand-over", text_of(key->encode(KeyEncoding::der)));
+  tables.state().administrator = *key;
+  tables.save_state();
+  return agreed;
+}
+
 }  // namespace
 
 Result<KeyRegistry> KeyRegistry::create(Store& store, std::string network, Deployment deployment,
@@ -154,14 +172,9 @@ Result<std::vector<std::string>> KeyRegistry::revoke(std::string_view key_id, Se
   });
 }
 
-Result<void> KeyRegistry::hand_over(const SuiteKey& administrator, const Consent& consent) {
-  if (const Result<void> fit = check_administrator(administrator, deployment_); !fit) return fit;
+Result<void> KeyRegistry::hand_over(const Enrolment& request, const Consent& consent) {
   return RegistryTables::transact(*store_, Access::write, [&](RegistryTables& tables) {
-    Result<void> agreed = obtain_consent(tables, consent, "hand-over",
-                                         text_of(administrator.encode(KeyEncoding::der)));
-    tables.state().administrator = administrator;
-    tables.save_state();
-    return agreed;
+    return hand_over_in(tables, request, consent);
   });
 }
 

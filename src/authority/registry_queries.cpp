@@ -5,6 +5,7 @@
 
 #include "authority/instruction_batch.hpp"
 #include "authority/registry_rules.hpp"
+#include "base/wire.hpp"
 #include "json/string.hpp"
 
 namespace twinseal::settle {
@@ -52,7 +53,8 @@ std::vector<Result<KeyRecord>> verify_against(RegistryTables& tables,
       verify_each_instruction(instructions, expected, key_of);
   for (std::size_t i = 0; i < messages.size(); ++i) {
     Result<void> accepted = messages[i] ? Result<void>() : pass_on(messages[i]);
-    if (accepted && use == Use::once) accepted = tables.spend("instruction", *messages[i]);
+    if (accepted && use == Use::once)
+      accepted = tables.spend("instruction", *messages[i], expected.now);
     if (!accepted) signers[i] = pass_on(accepted);
   }
   return signers;
@@ -93,9 +95,11 @@ Result<KeyRecord> KeyRegistry::find(std::string_view key_id) const {
       *store_, Access::read, [&](RegistryTables& tables) { return find_record(tables, key_id); });
 }
 
-Result<KeyRecord> KeyRegistry::lookup(const KeyName& name, Purpose purpose, Seconds at) const {
+Result<KeyRecord> KeyRegistry::lookup(const KeyName& name, Purpose purpose, Seconds at,
+                                      Use use) const {
   return RegistryTables::transact(*store_, Access::read, [&](RegistryTables& tables) {
-    return look_up(tables, name, purpose, at);
+    return look_up(tables, name, purpose,
+                   use == Use::audit ? at : std::max(at, tables.state().clock));
   });
 }
 
@@ -139,8 +143,11 @@ Result<SigningInput> KeyRegistry::verify(const Committee& committee, const Appro
       const auto known = check_registered(tables, (*committee.member(entry.node))->key, here->now);
       if (!known) return pass_on(known);
     }
-    const Result<void> fresh =
-        use == Use::once ? tables.spend("approval", message) : Result<void>();
+    if (use != Use::once) return input;
+    // A committee keeps its context from one epoch to the next, and no other committee has it.
+    std::string approved;
+    Writer(approved).sized(committee.policy().context).bytes(message);
+    const Result<void> fresh = tables.spend("approval", bytes_of(approved), here->now);
     if (!fresh) return pass_on(fresh);
     return input;
   };

@@ -104,7 +104,7 @@ Result<void> obtain_consent(RegistryTables& tables, const Consent& consent,
     out.literal("TWINSEAL:REGISTRY-CHANGE:v1").string(state.network);
     out.sized(state.deployment.encode()).number<std::uint64_t>(state.changes);
     out.string(operation).string(details);
-    const Result<Bytes> signature = consent(bytes_of(change));
+    const Result<Bytes> signature = consent({copy_of(change), tables.changed()});
     if (!signature) return pass_on(signature);
     const Result<void> holds =
         verify_signature(*state.administrator, Purpose::governance, bytes_of(change), *signature);
@@ -120,8 +120,9 @@ Result<void> obtain_consent(RegistryTables& tables, const Consent& consent,
 }
 
 Consent consent_of(const SigningKey& administrator) {
-  return
-      [&administrator](ByteView change) { return administrator.sign(Purpose::governance, change); };
+  return [&administrator](const RegistryChange& change) {
+    return administrator.sign(Purpose::governance, change.message);
+  };
 }
 
 }  // namespace twinseal::settle

@@ -117,6 +117,7 @@ void RegistryTables::for_each(const std::function<void(KeyRecord)>& visit) {
 
 void RegistryTables::insert(const KeyRecord& record) {
   put(row_name("key", record.key_id), encode_record(record));
+  changed_[record.key_id] = record;
   for (const std::string& name : half_names(record)) put(name, record.key_id);
   if (record.rotation_proof) {
     put(row_name("successor", record.rotation_proof->old_key_id), record.key_id);
@@ -124,8 +125,17 @@ void RegistryTables::insert(const KeyRecord& record) {
 }
 
 void RegistryTables::end_at(KeyRecord& record, Seconds at) {
-  record.revoked_at = std::min(at, record.revoked_at.value_or(at));
+  if (record.revoked_at && *record.revoked_at <= at) return;
+  record.revoked_at = at;
   put(row_name("key", record.key_id), encode_record(record));
+  changed_[record.key_id] = record;
+}
+
+std::vector<KeyRecord> RegistryTables::changed() const {
+  std::vector<KeyRecord> records;
+  records.reserve(changed_.size());
+  for (const auto& [id, record] : changed_) records.push_back(record);
+  return records;
 }
 
 std::optional<std::string> RegistryTables::find_policy(ByteView hash) {
@@ -136,10 +146,15 @@ void RegistryTables::insert_policy(ByteView hash, std::string_view json) {
   put(row_name("policy", text_of(hash)), json);
 }
 
-Result<void> RegistryTables::spend(std::string_view what, ByteView message) {
+Result<void> RegistryTables::spend(std::string_view what, ByteView message, Seconds now) {
   const std::string name = row_name(fmt::format("spent-{}", what), text_of(Sha512::of(message)));
-  if (get(name)) return fail(Reason::replayed, "this {} has been accepted before", what);
-  put(name, "");
+  if (const std::optional<std::string> stored = get(name)) {
+    return fail(Reason::replayed, "this {} was accepted at {}", what,
+                time_text(Reader(bytes_of(*stored)).number<Seconds>()));
+  }
+  std::string time;
+  Writer(time).number<Seconds>(now);
+  put(name, time);
   return {};
 }
 

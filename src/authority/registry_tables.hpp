@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include <twinseal/settle/registry.hpp>
 
@@ -58,12 +60,14 @@ class RegistryTables {
   void insert(const KeyRecord& record);
   // Unless it ends sooner.
   void end_at(KeyRecord& record, Seconds at);
+  // What those two have changed so far, in order of id.
+  [[nodiscard]] std::vector<KeyRecord> changed() const;
 
   [[nodiscard]] std::optional<std::string> find_policy(ByteView hash);
   void insert_policy(ByteView hash, std::string_view json);
 
   // Remembers that `message` was accepted as `what`. Fails with `replayed` if it has been.
-  [[nodiscard]] Result<void> spend(std::string_view what, ByteView message);
+  [[nodiscard]] Result<void> spend(std::string_view what, ByteView message, Seconds now);
 
  private:
   explicit RegistryTables(Store& store) : store_(&store) {}
@@ -76,6 +80,7 @@ class RegistryTables {
 
   Store* store_;
   std::optional<RegistryState> state_;
+  std::map<std::string, KeyRecord> changed_;
   std::optional<Error> failure_;
 };
 

@@ -24,8 +24,7 @@ class SnapshotMerge {
     }
   }
 
-  // Whether it changed anything.
-  Result<bool> take(KeyRecord record) {
+  Result<void> take(KeyRecord record) {
     if (const Result<void> shaped = record.check_shape(); !shaped) return pass_on(shaped);
     if (std::optional<KeyRecord> ours = tables_->find(record.key_id)) return update(*ours, record);
     if (const Result<void> follows = check_descent(record); !follows) return pass_on(follows);
@@ -40,21 +39,25 @@ class SnapshotMerge {
     revoked_here_.emplace(record.key_id, inherited);
     tables_->insert(record);
     if (inherited) tables_->end_at(record, *inherited);
-    return true;
+    return {};
   }
 
  private:
-  Result<bool> update(KeyRecord& ours, const KeyRecord& theirs) {
+  Result<void> update(KeyRecord& ours, const KeyRecord& theirs) {
     if (binding_of(ours) != binding_of(theirs) || ours.rotation_proof != theirs.rotation_proof) {
       return fail(Reason::duplicate_key, "the registry has another record under this id");
     }
     revoked_here_.emplace(ours.key_id, ours.revoked_at);
-    if (!theirs.revoked_at) return false;
-    const std::optional<Seconds> before = ours.revoked_at;
-    tables_->end_at(ours, *theirs.revoked_at);
-    // A key that was revoked there does not escape by having been rotated here.
-    if (!replaced_there_.contains(ours.key_id)) end_line(*tables_, ours, *theirs.revoked_at);
-    return ours.revoked_at != before;
+    if (!theirs.revoked_at) return {};
+    // A key that was revoked there does not escape by having been rotated here. If both sides
+    // rotated it, an end before our rotation can only be read as a revocation.
+    const bool sooner = ours.revoked_at && *theirs.revoked_at < *ours.revoked_at;
+    if (sooner || !replaced_there_.contains(ours.key_id)) {
+      end_line(*tables_, ours, *theirs.revoked_at);
+    } else {
+      tables_->end_at(ours, *theirs.revoked_at);
+    }
+    return {};
   }
 
   Result<void> check_descent(const KeyRecord& record) {
@@ -65,6 +68,11 @@ class SnapshotMerge {
     const Result<KeyRecord> old = find_record(*tables_, record.rotation_proof->old_key_id);
     if (!old) return pass_on(old);
     if (!old->revoked_at) return fail(Reason::invalid_rotation, "the old key was never ended");
+    if (*old->revoked_at >= std::min(old->not_after, record.not_after)) {
+      return fail(Reason::invalid_rotation, "at the rotation, one of the two keys had expired");
+    }
+    // No rotation precedes its successor's start, so this end is a revocation, dated back.
+    if (*old->revoked_at < record.not_before) revoked_here_[old->key_id] = old->revoked_at;
     revoked_here_.emplace(old->key_id, old->revoked_at);
     return check_succession(*tables_, *old, record);
   }
@@ -106,23 +114,23 @@ Result<std::string> KeyRegistry::export_snapshot() const {
   return within_limit(out.finish(), kSnapshotForm);
 }
 
-Result<std::size_t> KeyRegistry::import_snapshot(std::string_view json, Seconds now,
-                                                 const Consent& consent) {
+Result<std::vector<std::string>> KeyRegistry::import_snapshot(std::string_view json, Seconds now,
+                                                              const Consent& consent) {
   const Result<std::vector<KeyRecord>> records = parse_snapshot(json);
   if (!records) return pass_on(records);
-  const auto work = [&](RegistryTables& tables) -> Result<std::size_t> {
+  const auto work = [&](RegistryTables& tables) -> Result<std::vector<std::string>> {
     tables.state().clock = std::max(now, tables.state().clock);
     SnapshotMerge merge(tables, *records);
-    std::size_t changed = 0;
     for (const KeyRecord& record : *records) {
-      const Result<bool> taken = merge.take(record);
+      const Result<void> taken = merge.take(record);
       if (!taken) return about("the key " + json::excerpt(record.key_id), taken.error());
-      changed += *taken ? 1U : 0U;
     }
     const Result<void> agreed =
         obtain_consent(tables, consent, "import", text_of(Sha512::of(bytes_of(json))));
     if (!agreed) return pass_on(agreed);
-    return changed;
+    std::vector<std::string> ids;
+    for (KeyRecord& record : tables.changed()) ids.push_back(std::move(record.key_id));
+    return ids;
   };
   return RegistryTables::transact(*store_, Access::write, work);
 }

@@ -4,17 +4,21 @@
 
 #include <twinseal/text.hpp>
 
+#include "base/descriptor.hpp"
 #include "base/fail.hpp"
 
 namespace twinseal::sqlite {
 
 Result<Database> Database::open(const std::filesystem::path& path) {
-  // SQLite's own message would not say why.
-  const Result<InputFile> file = InputFile::open(path);
-  if (!file) return pass_on(file);
-  if (!file->size()) return fail(Reason::io_error, "{} is not a regular file", file->name());
+  // SQLite's own message would not say why. The file is not opened to find out, since closing it
+  // would drop the locks that this process holds on it.
+  std::string name = printable(path.string());
+  std::error_code cause;
+  const bool regular = std::filesystem::is_regular_file(path, cause);
+  if (cause) return io_failure("open", name, cause.value());
+  if (!regular) return fail(Reason::io_error, "{} is not a regular file", name);
   // Names such as ":memory:" and "file:…" mean something else to SQLite.
-  return connect(("." / path).c_str(), file->name());
+  return connect(("." / path).c_str(), std::move(name));
 }
 
 Result<Database> Database::in_memory() { return connect(":memory:", "the store"); }

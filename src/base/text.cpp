@@ -49,6 +49,19 @@ bool steers_a_terminal(std::uint32_t code) {
   return control || separator || bidirectional;
 }
 
+// Two texts that differ in these look the same.
+bool is_invisible(std::uint32_t code) {
+  return code == 0xad || code == 0x180e || (code >= 0x200b && code <= 0x200d) ||
+         (code >= 0x2060 && code <= 0x2064) || code == 0xfeff ||
+         (code >= 0xe0000 && code <= 0xe007f);
+}
+
+// As JSON escapes it.
+std::string escaped(std::uint32_t code) {
+  if (code < 0x10000) return fmt::format("\\u{:04x}", code);
+  return escaped(0xd7c0 + (code >> 10U)) + escaped(0xdc00 + (code & 0x3ffU));
+}
+
 // Whether `text` opens with `mark`, or with an ASCII character widened to the size of `mark`.
 bool opens_like(std::string_view text, std::string_view mark, std::size_t low_byte) {
   if (text.size() < mark.size()) return false;
@@ -68,8 +81,8 @@ std::string printable(std::string_view text) {
     const std::optional<Character> character = first_character(text);
     if (!character) {
       shown += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(text.front()));
-    } else if (steers_a_terminal(character->code)) {
-      shown += fmt::format("\\u{:04x}", character->code);
+    } else if (steers_a_terminal(character->code) || is_invisible(character->code)) {
+      shown += escaped(character->code);
     } else {
       shown += text.substr(0, character->size);
     }

@@ -11,6 +11,10 @@ Enrolment request_for(const KeyRecord& record, const SigningKey& signer) {
   return enrolment;
 }
 
+Enrolment request_to_govern(const SigningKey& signer) {
+  return request_for(record_of("admin", signer.public_key(), Purpose::governance), signer);
+}
+
 // With a proof, once `change` has been made.
 KeyRecord successor(
     const KeyRecord& old, const SigningKey& old_key, const std::string& name,
@@ -93,7 +97,7 @@ class Venue {
   Result<void> rotate(const KeyRecord& next, Seconds now = kNow) {
     return attempt([&] { return registry.rotate(next, now, consent); });
   }
-  Result<std::size_t> import(std::string_view json) {
+  Result<std::vector<std::string>> import(std::string_view json) {
     return attempt([&] { return registry.import_snapshot(json, kNow, consent); });
   }
 
@@ -103,7 +107,7 @@ class Venue {
     return record;
   }
   [[nodiscard]] Result<KeyRecord> live(const KeyRecord& record, Seconds at) const {
-    return registry.lookup({record.key_id, record.key_version}, record.purpose, at);
+    return registry.lookup({record.key_id, record.key_version}, record.purpose, at, Use::audit);
   }
   Result<KeyRecord> verify(const Instruction& instruction, Seconds now = kNow,
                            Use use = Use::live) {
@@ -331,6 +335,7 @@ TEST_F(Registry, SettingTheClockBackRevivesNoKey) {
   must(rotate(second));
   EXPECT_TRUE(fails_with(rotate(successor(alice, key(1), "fork", key(3)), kNow - 500), revoked));
   EXPECT_TRUE(fails_with(verify(instruction, kNow - 500), revoked));
+  EXPECT_TRUE(fails_with(registry.lookup({alice.key_id}, kSettlement, kNow - 500), revoked));
   EXPECT_TRUE(verify(instruction, kNow - 500, Use::audit));
   EXPECT_TRUE(fails_with(verify(instruction, 0), invalid_argument));
 }
@@ -365,15 +370,17 @@ TEST_F(Registry, RotatingEscapesNoScheduledRevocation) {
 TEST_F(Registry, EveryChangeNeedsTheAdministrator) {
   const Committee committee = must(Committee::create(a_policy(QuorumKind::certificate, 1, 1)));
   Bytes earlier;
-  consent = [&](ByteView change) {
-    return earlier = must(admin_key().sign(Purpose::governance, change));
+  consent = [&](const RegistryChange& change) {
+    return earlier = must(admin_key().sign(Purpose::governance, change.message));
   };
   must(registry.archive(committee, consent));
 
   const std::string before = store.contents();
   for (const Consent& bad : std::initializer_list<Consent>{
-           nullptr, consent_of(key(1)), [&](ByteView) { return earlier; },
-           [](ByteView change) { return admin_key().sign(kSettlement, change); }}) {
+           nullptr, consent_of(key(1)), [&](const RegistryChange&) { return earlier; },
+           [](const RegistryChange& change) {
+             return admin_key().sign(kSettlement, change.message);
+           }}) {
     const Enrolment bob = request_for(record_of("bob", key(3).public_key()), key(3));
     EXPECT_TRUE(fails_with(registry.enrol(bob, kNow, bad), consent_required));
     EXPECT_TRUE(fails_with(registry.rotate(second, kNow, bad), consent_required));
@@ -381,11 +388,18 @@ TEST_F(Registry, EveryChangeNeedsTheAdministrator) {
     EXPECT_TRUE(fails_with(registry.import_snapshot(snapshot_of({bob.record}), kNow, bad),
                            consent_required));
     EXPECT_TRUE(fails_with(registry.archive(committee, bad), consent_required));
-    EXPECT_TRUE(fails_with(registry.hand_over(key(1).public_key(), bad), consent_required));
+    EXPECT_TRUE(fails_with(registry.hand_over(request_to_govern(key(1)), bad), consent_required));
   }
   EXPECT_EQ(store.contents(), before);
 
-  must(registry.hand_over(key(5).public_key(), consent));
+  const Enrolment next = request_to_govern(key(5));
+  EXPECT_TRUE(
+      fails_with(registry.hand_over(with(next, [](Enrolment& e) { e.proof[0] ^= 1; }), consent),
+                 invalid_proof));
+  EXPECT_TRUE(fails_with(
+      registry.hand_over(request_for(record_of("x", key(5).public_key()), key(5)), consent),
+      invalid_purpose));
+  must(registry.hand_over(next, consent));
   EXPECT_TRUE(fails_with(rotate(second), consent_required));
   EXPECT_TRUE(registry.rotate(second, kNow, consent_of(key(5))));
 }
@@ -396,7 +410,7 @@ TEST(Registries, ThePostQuantumModeTakesNoClassicalKey) {
   KeyRecord old = record_of("bob", classical.public_key());
   EXPECT_TRUE(fails_with(venue.enrol(request_for(old, classical)), unsupported_suite));
   EXPECT_TRUE(fails_with(venue.import(snapshot_of({old})), unsupported_suite));
-  EXPECT_TRUE(fails_with(venue.registry.hand_over(classical.public_key(), venue.consent),
+  EXPECT_TRUE(fails_with(venue.registry.hand_over(request_to_govern(classical), venue.consent),
                          unsupported_suite));
 
   const KeyRecord next = successor(old, classical, "bob-2", key(2));
@@ -436,7 +450,7 @@ TEST_F(Registry, VerifiesByIdAndRefusesAReplay) {
   EXPECT_TRUE(fails_with(signers[4], invalid_purpose));
   EXPECT_TRUE(fails_with(signers[5], unknown_version));
   EXPECT_TRUE(fails_with(signers[6], unsupported_suite));
-  EXPECT_TRUE(fails_with(verify(good, kNow, Use::once), replayed));
+  EXPECT_TRUE(fails_with(verify(good, kNow + 9, Use::once), replayed, "at 1970-01-01T00:16:40Z"));
   EXPECT_TRUE(fails_with(
       registry.verify(batch, with(expecting(), [](auto& e) { e.scope.network = "x"; }))[1],
       invalid_argument));
@@ -456,6 +470,15 @@ TEST(Registries, ReachQuorums) {
   EXPECT_TRUE(fails_with(verify({1, 5}, Use::once), not_found));
   EXPECT_TRUE(verify({1, 2}, Use::once));
   EXPECT_TRUE(fails_with(verify({2, 3}, Use::once), replayed));
+  const auto verify_under = [&](const auto& change) {
+    const Committee other = must(Committee::create(with(committee.policy(), change)));
+    return venue.registry.verify(other, approval_by(other, {1, 2}, message), message, expecting(),
+                                 Use::once);
+  };
+  EXPECT_TRUE(fails_with(verify_under([](QuorumPolicy& p) { ++p.epoch; }), replayed));
+  EXPECT_TRUE(verify_under([](QuorumPolicy& p) { p.context = copy_of("risk"); }));
+  EXPECT_TRUE(fails_with(committee.verify(approval_by(committee, {1, 2}, message), message, 0),
+                         invalid_argument));
   must(venue.registry.revoke("venue/m1", kNow, kNow, venue.consent));
   EXPECT_TRUE(fails_with(verify({1, 2}, Use::live), revoked));
   EXPECT_TRUE(verify({2, 3}, Use::live));
@@ -475,9 +498,9 @@ TEST_F(Registry, ASnapshotComesBackWhole) {
   EXPECT_EQ(snapshot, snapshot_of(records));
 
   Venue copy;
-  EXPECT_EQ(must(copy.import(snapshot_of({records.rbegin(), records.rend()}))), 4U);
+  EXPECT_EQ(must(copy.import(snapshot_of({records.rbegin(), records.rend()}))).size(), 4U);
   EXPECT_EQ(must(copy.registry.export_snapshot()), snapshot);
-  EXPECT_EQ(must(copy.import(snapshot)), 0U);
+  EXPECT_EQ(must(copy.import(snapshot)).size(), 0U);
   EXPECT_TRUE(fails_with(copy.live(second, kNow - 1), not_yet_valid));
 }
 
@@ -514,6 +537,26 @@ TEST_F(Registry, ARevocationOnEitherSideOfAnImportEndsTheLine) {
   EXPECT_TRUE(live(second, 1199));
   EXPECT_TRUE(fails_with(live(second, 1200), revoked));
   EXPECT_EQ(must(other.registry.export_snapshot()), must(registry.export_snapshot()));
+}
+
+// zkFMI's revocation does not reach a key's successors, and its snapshots show as much.
+TEST_F(Registry, ARevocationThatWasDatedBackEndsTheLine) {
+  const KeyRecord next =
+      successor(alice, key(1), "alice-2", key(2), [](KeyRecord& r) { r.not_before = 900; });
+  const auto ended_at = [&](Seconds at) {
+    return snapshot_of({with(alice, [&](KeyRecord& r) { r.revoked_at = at; }), next});
+  };
+  for (const Seconds at : {899U, 900U}) {
+    Venue fresh;
+    must(fresh.import(ended_at(at)));
+    EXPECT_EQ(fresh.live(next, kNow).has_value(), at == 900);
+  }
+  EXPECT_TRUE(fails_with(Venue().import(ended_at(2000)), invalid_rotation, "expired"));
+
+  must(rotate(next));
+  EXPECT_TRUE(must(import(ended_at(kNow))).empty());
+  EXPECT_EQ(must(import(ended_at(950))), (std::vector{alice.key_id, next.key_id}));
+  EXPECT_TRUE(fails_with(live(next, kNow), revoked));
 }
 
 TEST_F(Registry, AFailingStoreGivesNoVerdictAndKeepsNothing) {

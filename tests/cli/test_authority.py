@@ -90,7 +90,8 @@ class Suites(AuthorityTest):
             self.fails(["instruction", "sign", "-k", f"{suite}.key", "--message", "message.bin"],
                        "unsupported_suite", status=1)
             self.fails(["sign", "-k", f"{suite}.key"], "algorithm", feed=b"{}")
-            self.fails(["instruction", "create", *FIELDS, "-o", f"{suite}.key"], "never overwritten")
+            self.fails(["instruction", "create", *FIELDS, "-o", f"{suite}.key"],
+                       "never overwritten")
 
     def test_a_suite_is_never_guessed(self):
         self.fails(["keygen", "--suite", "ml-dsa", "-o", "k"], ["no suite", "twinseal suites"])
@@ -160,7 +161,8 @@ class Instructions(AuthorityTest):
 
     def test_numbers_keep_all_64_bits(self):
         most = str(2**64 - 1)
-        signed = self.sign(*SCOPE, "--sequence", most, "--expires", f"@{most}", "--body-hash", "A" * 64)
+        signed = self.sign(*SCOPE, "--sequence", most, "--expires", f"@{most}",
+                           "--body-hash", "A" * 64)
         self.check([*self.VERIFY, *SCOPE, "--json"], feed=signed,
                    stdout=[f'"sequence":{most}', f'"expires_at":"@{most}"', "a" * 64])
 
@@ -170,10 +172,13 @@ class Instructions(AuthorityTest):
         for arguments, message in [
                 ([*create, "--expires", "+1h"], "--body or --body-hash is required"),
                 ([*create, "--body", "trade.txt"], "--expires is required"),
+                ([*create, "--body", "alice.key", "--expires", "+1h"], "secret key"),
+                ([*self.VERIFY, *SCOPE, "--at", "@0", "trade.txt"], "--at must be later"),
                 ([*create, "--body", "big", "--expires", "+1h"], "1048576"),
                 ([*create, "--body", "trade.txt", "--expires", "+1h", "--kind", "gift"], "Quote, "),
                 *[([*create, "--body", "trade.txt", "--expires", time], "--expires")
-                  for time in ("+", "+5", "+h", "+-5m", "@", "@-1", f"+{2**64 - 1}s", "1969-12-31")],
+                  for time in ("+", "+5", "+h", "+-5m", "@", "@-1", f"+{2**64 - 1}s",
+                               "1969-12-31")],
                 (["instruction", "verify", *SCOPE, "x"], "-p PUB or --registry"),
                 ([*self.VERIFY, *VENUE, "trade.txt"], "--contract is required"),
                 ([*self.VERIFY, *SCOPE, "--once"], "--registry"),
@@ -189,7 +194,7 @@ class Registry(AuthorityTest):
     def setUp(self):
         super().setUp()
         self.start_registry()
-        self.change("enrol", self.request("alice"), said=["participant: alice", "enrolled"])
+        self.change("enrol", self.request("alice"), said=["participant: alice", "1 key added"])
         self.make(["instruction", "sign", "-k", "alice.key", "--key-id", "venue/alice-1", *FIELDS],
                   "signed.json")
 
@@ -210,16 +215,18 @@ class Registry(AuthorityTest):
         self.assertEqual(self.statuses("--at", "2021-01-01"),
                          {"venue/alice-1": "live", "venue/alice-2": "not_yet_valid"})
         self.assertEqual(self.verdict([*self.VERIFY, "signed.json"]), "revoked")
-        self.assertEqual(self.verdict([*self.VERIFY, "--at", "2021-01-01", "signed.json"]), "accepted")
+        self.check([*self.VERIFY, "--at", "2021-01-01", "--json", "signed.json"],
+                   stdout='"as_of":"2021-01-01T00:00:00Z"', stderr="authorises nothing")
         lookup = ["registry", "lookup", "keys.db"]
         self.check([*lookup, "alice-2", "--format", "pub"], stdout=self.read("next.pub"))
         self.check([*lookup, "alice-2", "--format", "record"], stdout=self.read("alice-2.json"))
         self.fails([*lookup, "alice-2", "--purpose", "order"], "invalid_purpose", status=1)
         self.fails([*lookup, "alice-3"], "not_found", status=1)
 
-        self.change("revoke", "alice-1", said="venue/alice-2 ends at")
+        self.change("revoke", "alice-1", said=["venue/alice-2", "added or ended"])
         self.fails([*lookup, "venue/alice-2"], "revoked", status=1)
-        self.assertEqual([self.type_of(name) for name in ("keys.db", "alice-1.json", "alice-2.json")],
+        self.assertEqual([self.type_of(name)
+                          for name in ("keys.db", "alice-1.json", "alice-2.json")],
                          ["key_registry", "enrolment", "key_record"])
 
     def test_a_refusal_leaves_the_file_as_it_was(self):
@@ -229,11 +236,31 @@ class Registry(AuthorityTest):
         enrol = ["registry", "enrol", "keys.db"]
         for arguments, reason in [([*enrol, "alice-1.json", *ADMIN], "duplicate_key"),
                                   ([*enrol, self.request("old"), *ADMIN], "unsupported_suite"),
-                                  ([*enrol, self.write("forged.json", forged), *ADMIN], "invalid_proof"),
+                                  ([*enrol, self.write("forged.json", forged), *ADMIN],
+                                   "invalid_proof"),
                                   ([*enrol, "bob-1.json", "-k", "bob.key"], "consent_required")]:
             self.fails(arguments, reason, status=1)
-        self.change("hand-over", "bob.pub")
+        self.fails(["registry", "hand-over", "keys.db", "bob.pub", *ADMIN], "--purpose governance")
+        self.keygen("next")
+        self.change("hand-over", self.request("next", "--purpose", "governance"))
         self.fails([*enrol, "bob-1.json", *ADMIN], "consent_required", status=1)
+
+    def test_the_administrator_can_sign_elsewhere(self):
+        self.start_registry("other.db")
+        enrol = ["registry", "enrol", "other.db", "alice-1.json"]
+        self.fails(enrol, "--prepare")
+        self.check([*enrol, "--prepare", "change.bin"], stderr=["venue/alice-1", "sign it with"],
+                   creates=["change.bin"])
+        self.assertTrue(self.read("change.bin").startswith(b"TWINSEAL:REGISTRY-CHANGE:v1"))
+        self.fails([*enrol, "--sig", "change.bin"], "consent_required", status=1)
+        self.fails(["registry", "revoke", "other.db", "alice-1", "--sig", "change.bin"], "--at")
+
+    def test_a_successor_does_not_silently_outlive_its_predecessor(self):
+        self.keygen("next")
+        os.remove(self.folder / "alice-1.json")
+        self.fails(["registry", "successor", "--old-record",
+                    self.request("alice", "--not-after", "+1d"), "--old-key", "alice.key", "-k",
+                    "next.key", "--deployment", "venue", "--name", "alice-2"], "--not-after")
 
     def test_of_many_verifiers_only_one_accepts_an_instruction(self):
         racers = [self.start([*self.VERIFY, "--once", "--json", "signed.json"]) for _ in range(6)]
@@ -263,10 +290,11 @@ class Registry(AuthorityTest):
         with contextlib.closing(sqlite3.connect(self.folder / "other.db")) as other:
             other.execute("CREATE TABLE t (x)")
         for name, change in {"later.db": "PRAGMA user_version = 2",
-                             "damaged.db": "UPDATE entries SET value = x'00' WHERE length(value) > 1000"
+                             "damaged.db": "UPDATE entries SET value = x'00'"
+                                           " WHERE length(value) > 1000"
                                            " AND name != CAST('registry/state' AS BLOB)"}.items():
             shutil.copy(self.folder / "keys.db", self.folder / name)
-            with contextlib.closing(sqlite3.connect(self.folder / name, isolation_level=None)) as db:
+            with contextlib.closing(sqlite3.connect(self.folder / name)) as db, db:
                 db.execute(change)
         for name, message in {"absent.db": "no such file", "trade.txt": "not a database",
                               self.write("empty.db", b""): "not a store", "other.db": "not a store",
@@ -307,6 +335,8 @@ class Quorums(AuthorityTest):
                               (["--archived", "approval.bin"], "accepted")]:
             self.assertEqual(self.verdict([*self.VERIFY, *flags]), reason)
         self.fails([*self.VERIFY, "approval.bin"], "--network is required")
+        self.fails(["quorum", "policy", "--threshold", "1", "--context", "c", "ann.pub",
+                    "./ann.pub"], "two members are both ann")
         self.fails(["quorum", "policy", "--threshold", "1", "--context", "c", "ann.pub", "-o",
                     "policy.json"], "never overwritten")
 
@@ -337,13 +367,17 @@ class Quorums(AuthorityTest):
         self.fails([*sign, "--yes", "--body", "ann.pub"], "content_mismatch", status=1)
         self.fails([*sign, "--yes", "--unseen-body", "--network", "x"], "wrong_scope", status=1)
         self.fails([*sign[:-1], "alice.key", "--yes", "--unseen-body"], "not_found", status=1)
+        self.fails([*sign, "--yes", "--any-message"], "is an instruction")
+        self.write("message.bin", self.output(["instruction", "sign", "-k", "alice.key", *FIELDS]))
+        self.check([*sign, "--yes"], stderr="NOT CHECKED")
         self.make(["instruction", "create", *FIELDS, "--kind", "governance"], "message.bin")
         self.fails([*sign, "--yes", "--unseen-body"], "invalid_purpose", status=1)
 
-        self.write("message.bin", b"anything\x1b")
+        self.write("message.bin", "any\u200bthing\x1b\U000e0041".encode())
         self.fails([*sign, "--yes"], "--any-message", status=1)
         shares = [self.make(["quorum", "sign", *BALLOT, "-k", f"{name}.key", "--yes",
-                             "--any-message"], f"{name}.share", r"| anything\u001b")
+                             "--any-message"], f"{name}.share",
+                            r"| any\u200bthing\u001b\udb40\udc41")
                   for name in ("ann", "bo")]
         approval = self.output(["quorum", "assemble", *BALLOT, "--any-message", *shares])
         self.assertEqual(self.verdict([*self.VERIFY, "--any-message"], feed=approval), "accepted")
@@ -390,9 +424,14 @@ class Deployments(AuthorityTest):
                                   ([*verify, "on.json", "--purpose", "order"], "invalid_signature"),
                                   ([*verify, "off.json"], "unsupported_suite"),
                                   (["deployment", "admit", "on.json", "keys.db"], "accepted"),
-                                  (["deployment", "admit", "off.json", "keys.db"], "invalid_purpose"),
-                                  (["deployment", "admit", "on.json", "off.json"], "invalid_purpose")]:
+                                  (["deployment", "admit", "off.json", "keys.db"],
+                                   "invalid_purpose"),
+                                  (["deployment", "admit", "on.json", "off.json"],
+                                   "invalid_purpose")]:
             self.assertEqual(self.verdict(arguments), reason)
+        padded = self.read("on.json") + b" " * 2**16 + b"x"
+        for peer in ("trade.txt", self.write("padded.json", padded)):
+            self.fails(["deployment", "admit", "on.json", peer], "refused", status=1)
 
 
 class Samples(AuthorityTest):
@@ -408,10 +447,11 @@ class Samples(AuthorityTest):
         self.start_registry("new.db")
         self.change("enrol", "enrolment.json", registry="new.db")
         self.change("rotate", "successor.json", registry="new.db")
-        self.change("revoke", "trader-2", said="ends at")
+        self.change("revoke", "trader-2", said="revoked_at")
 
     def test_every_release_reads_the_approvals(self):
-        for policy, approval in [("policy.json", "certificate.bin"), ("policy.json", "certificate.json"),
+        for policy, approval in [("policy.json", "certificate.bin"),
+                                 ("policy.json", "certificate.json"),
                                  ("zkfmi-policy.json", "zkfmi-approval.bin")]:
             self.assertEqual(self.verdict(["quorum", "verify", "--policy", policy, "--message",
                                            "message.bin", *SCOPE, approval]), "accepted")
@@ -425,9 +465,11 @@ class Samples(AuthorityTest):
             self.check(["pubkey", "-k", key.name], stdout=key.with_suffix(".pub").read_bytes())
 
     def test_inspect_knows_sealed_files_and_no_output_replaces_an_opening(self):
-        for name, kind in {"sealing/note.bin": "envelope", "sealing/padded-signed.json": "signed_envelope",
+        for name, kind in {"sealing/note.bin": "envelope",
+                           "sealing/padded-signed.json": "signed_envelope",
                            "sealing/bid.commitment": "commitment", "sealing/bid.opening": "opening",
-                           "sealing/venue.json": "deployment_policy", "tls/node.crt": "certificate"}.items():
+                           "sealing/venue.json": "deployment_policy",
+                           "tls/node.crt": "certificate"}.items():
             self.assertIn(kind, self.type_of(str(SAMPLES / name)))
         shutil.copy(SAMPLES / "sealing/bid.opening", self.folder)
         self.fails(["instruction", "create", *FIELDS, "-o", "bid.opening"], "never overwritten")

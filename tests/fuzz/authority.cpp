@@ -93,9 +93,9 @@ void key_records(std::string_view input) {
                 KeyRecord::parse(sample("authority/successor.json")) == *record,
             "no altered successor is taken");
   } else if (registry.import_snapshot(input, kAfterTheSamples, {})) {
-    require(
-        registry.import_snapshot(registry.export_snapshot().value(), kAfterTheSamples, {}) == 0U,
-        "a registry's own snapshot changes nothing");
+    require(registry.import_snapshot(registry.export_snapshot().value(), kAfterTheSamples, {}) ==
+                std::vector<std::string>(),
+            "a registry's own snapshot changes nothing");
   } else {
     require(registry.list().value().empty(), "a refused snapshot leaves nothing");
   }

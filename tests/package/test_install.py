@@ -30,7 +30,8 @@ class Install(InstalledTest):
                   f"-DSOURCES={SOURCE / 'examples/approve.cpp'}")
         self.call(CMAKE, "--build", "settle")
         self.assertEqual(self.call("settle/consumer"), "approved\n")
-        self.assertIn("-ltwinseal-settle", self.pkg_config(self.prefix, "--libs", "twinseal-settle"))
+        self.assertIn("-ltwinseal-settle",
+                      self.pkg_config(self.prefix, "--libs", "twinseal-settle"))
 
     def test_a_project_without_cxx_builds_by_find_package(self):
         self.assertEqual(self.build_and_run("C", "main.c;round_trip.c"), SIGNED + "\n")

@@ -143,7 +143,10 @@ struct RegistryChangeOptions {
   enum class Change : std::uint8_t { enrol, rotate, revoke, import, archive, hand_over };
   Change change = Change::enrol;
   std::string registry;
+  // One of three: the key, where to write what it would sign, or its signature of that.
   SecretKeyOptions administrator;
+  std::optional<std::string> prepare;
+  std::optional<std::string> signature;
   // A file, or the id of the key to revoke.
   std::string subject = kStandardStream;
   std::optional<std::string> at;

@@ -30,11 +30,17 @@ settle::Committee load_committee(const BallotOptions& options) {
   return file.setting(settle::Committee::parse(file.contents));
 }
 
-Result<Ballot> read_ballot(const BallotOptions& options, settle::Committee committee) {
+Result<Ballot> read_ballot(const BallotOptions& options, settle::Committee committee,
+                           bool archived) {
   const WholeFile file = read_whole(
       options.message, settle::kMaxInstructionSize + kPaddingAllowance, ExitStatus::refused);
   Ballot ballot{.committee = std::move(committee), .name = file.name};
   if (options.any_message) {
+    // Otherwise a member would approve an instruction that it saw only as bytes.
+    if (!archived && file.contents.starts_with("ZKFMI:CANONICAL:")) {
+      throw Failure(file.name + " is an instruction, whose expiry and scope must be checked",
+                    "leave out --any-message");
+    }
     ballot.message.assign(file.contents.begin(), file.contents.end());
     return ballot;
   }
@@ -84,7 +90,7 @@ std::string review(const Ballot& ballot, const ReviewOptions& options) {
     throw Failure("the instruction has only its body's hash, so what it settles cannot be shown",
                   "name the body with --body, or add --unseen-body if you have checked that hash");
   }
-  return committee + describe_input(input).text() +
+  return committee + describe_message(*ballot.instruction).text() +
          (body ? quoted_lines("body:", *body) : "body:        NOT SEEN\n");
 }
 

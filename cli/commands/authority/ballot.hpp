@@ -26,7 +26,8 @@ struct Ballot {
 [[nodiscard]] settle::Committee load_committee(const BallotOptions& options);
 
 // Fails if the message is no instruction for this committee, unless any will do.
-[[nodiscard]] Result<Ballot> read_ballot(const BallotOptions& options, settle::Committee committee);
+[[nodiscard]] Result<Ballot> read_ballot(const BallotOptions& options, settle::Committee committee,
+                                         bool archived = false);
 // The same with the policy of --policy, where a failure ends the command.
 [[nodiscard]] Ballot load_ballot(const BallotOptions& options);
 

@@ -5,6 +5,7 @@
 
 #include "commands/authority/authority.hpp"
 #include "commands/authority/files.hpp"
+#include "description.hpp"
 
 namespace twinseal::cli {
 
@@ -30,5 +31,9 @@ class Demand {
   settle::Use use_;
   std::optional<Bytes> body_;
 };
+
+// A verdict under --at must not pass for a live one. Without --at, these say nothing.
+[[nodiscard]] Description describe_as_of(const DemandOptions& options);
+void note_as_of(const DemandOptions& options);
 
 }  // namespace twinseal::cli

@@ -8,13 +8,16 @@
 namespace twinseal::cli {
 namespace {
 
-// From a policy, or from the registry that has it.
-settle::Deployment load_deployment(const std::string& path) {
+// From a policy, or from the registry that has it. A peer's bad policy is a refusal.
+settle::Deployment load_deployment(const std::string& path, bool peers = false) {
   InputFile input = open_input(path);
-  const SecretBytes start = must(input.read_at_most(kMaxKeyFileSize));
-  const WholeFile file{input.name(), std::string(text_of(start.expose()))};
+  const SecretBytes start = must(input.read_at_most(kMaxKeyFileSize + 1));
   if (settle::looks_like_store(start.expose())) return RegistryFile(path)->deployment();
-  return file.setting(settle::Deployment::parse(file.contents));
+  const WholeFile file{input.name(), std::string(text_of(start.expose()))};
+  Result<settle::Deployment> deployment = file.contents.size() > kMaxKeyFileSize
+                                              ? std::unexpected(too_long_error(kMaxKeyFileSize))
+                                              : settle::Deployment::parse(file.contents);
+  return peers ? file.item(std::move(deployment)) : file.setting(std::move(deployment));
 }
 
 }  // namespace
@@ -62,7 +65,7 @@ ExitStatus run(const DeploymentVerifyOptions& options) {
 ExitStatus run(const DeploymentAdmitOptions& options) {
   const std::vector<std::string> sources = inputs({options.ours, options.theirs});
   const settle::Deployment ours = load_deployment(options.ours);
-  const Result<void> same = ours.admit(load_deployment(options.theirs));
+  const Result<void> same = ours.admit(load_deployment(options.theirs, /*peers=*/true));
   return finish_with_verdict(
       printable(options.theirs),
       same ? Result<Description>(describe_deployment(ours)) : std::unexpected(same.error()),

@@ -31,17 +31,6 @@ Description unverified(std::string_view type) {
   return Description().add_text("type", type).add_flag("verified", false);
 }
 
-Description describe_policy_file(const settle::Committee& committee) {
-  std::vector<Description::Element> members;
-  for (const settle::Member& member : committee.policy().members) {
-    members.push_back(member_element(member));
-  }
-  return Description()
-      .add_text("type", "quorum_policy")
-      .add_all(describe_committee(committee))
-      .add_list("members", members);
-}
-
 Description describe_approval_file(const settle::Approval& approval) {
   std::string nodes;
   for (const settle::MemberSignature& entry : approval.signatures) {
@@ -85,7 +74,9 @@ std::optional<Description> describe_authority_json(const WholeFile& file) {
   if (const auto found = settle::KeyRecord::parse(text)) {
     return unverified("key_record").add_all(describe_record(*found));
   }
-  if (const auto found = settle::Committee::parse(text)) return describe_policy_file(*found);
+  if (const auto found = settle::Committee::parse(text)) {
+    return Description().add_text("type", "quorum_policy").add_all(describe_policy(*found));
+  }
   if (const auto found = settle::Deployment::parse(text)) {
     return Description().add_text("type", "deployment_policy").add_all(describe_deployment(*found));
   }
@@ -152,6 +143,20 @@ Description describe_committee(const settle::Committee& committee) {
     facts.add_text("classical", to_hex(policy.classical_binding));
   }
   return facts.add_number("threshold", policy.threshold).add_number("of", policy.members.size());
+}
+
+Description describe_policy(const settle::Committee& committee) {
+  std::vector<Description::Element> members;
+  for (const settle::Member& member : committee.policy().members) {
+    members.push_back(member_element(member));
+  }
+  return describe_committee(committee).add_list("members", members);
+}
+
+Description describe_message(const InstructionMessage& message) {
+  Description facts = describe_input(message.input);
+  if (message.had_signature) facts.add_text("signature", "NOT CHECKED");
+  return facts;
 }
 
 Description describe_signers(const settle::Committee& committee, const settle::Approval& approval) {

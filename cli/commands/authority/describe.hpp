@@ -18,6 +18,10 @@ namespace twinseal::cli {
 [[nodiscard]] Description describe_record(const settle::KeyRecord& record);
 // Without its members.
 [[nodiscard]] Description describe_committee(const settle::Committee& committee);
+// With them.
+[[nodiscard]] Description describe_policy(const settle::Committee& committee);
+// Without its body.
+[[nodiscard]] Description describe_message(const InstructionMessage& message);
 // Those who signed `approval`, as a list.
 [[nodiscard]] Description describe_signers(const settle::Committee& committee,
                                            const settle::Approval& approval);

@@ -14,6 +14,11 @@ namespace twinseal::cli {
 
 bool WholeFile::is_json() const { return trimmed(contents).starts_with('{'); }
 
+bool WholeFile::is_form(std::string_view kind) const {
+  return is_json() && contents.contains(R"("kind")") &&
+         contents.contains(fmt::format(R"("{}")", kind));
+}
+
 WholeFile read_whole(const std::string& path, std::size_t limit, ExitStatus status) {
   InputFile input = open_input(path);
   const Result<SecretBytes> contents = input.read_all(limit);
@@ -41,16 +46,20 @@ std::vector<std::string> inputs(std::initializer_list<std::optional<std::string>
 
 std::optional<Bytes> read_body(const std::optional<std::string>& path) {
   if (!path) return std::nullopt;
-  const std::string body = read_whole(*path, settle::kMaxMessageSize).contents;
-  return Bytes(body.begin(), body.end());
+  InputFile input = open_input(*path);
+  const SecretBytes body = must(input.read_all(settle::kMaxMessageSize));
+  const auto key = settle::SuiteKey::parse(body.expose());
+  if (!key && key.error().reason == Reason::secret_key_given) {
+    throw Failure(input.name() + " holds a secret key, and a body is shown to others");
+  }
+  return Bytes(body.expose().begin(), body.expose().end());
 }
 
 Result<InstructionMessage> parse_instruction_message(const WholeFile& file) {
-  if (file.is_json() && file.contents.contains(R"("twinseal.instruction")") &&
-      file.contents.contains(R"("kind")")) {
+  if (file.is_form("twinseal.instruction")) {
     Result<settle::Instruction> instruction = settle::Instruction::parse(file.contents);
     if (!instruction) return std::unexpected(instruction.error());
-    return InstructionMessage{std::move(instruction->input), std::move(instruction->body)};
+    return InstructionMessage{std::move(instruction->input), std::move(instruction->body), true};
   }
   Result<settle::SigningInput> input = file.is_json()
                                            ? settle::SigningInput::parse(file.contents)
@@ -65,8 +74,10 @@ Result<settle::Approval> parse_approval(const WholeFile& file) {
 }
 
 Result<settle::KeyRecord> parse_key_record(const WholeFile& file) {
-  if (const auto enrolment = settle::Enrolment::parse(file.contents)) return enrolment->record;
-  return settle::KeyRecord::parse(file.contents);
+  if (!file.is_form("twinseal.enrolment")) return settle::KeyRecord::parse(file.contents);
+  Result<settle::Enrolment> enrolment = settle::Enrolment::parse(file.contents);
+  if (!enrolment) return std::unexpected(enrolment.error());
+  return std::move(enrolment->record);
 }
 
 settle::SuiteKey load_suite_key(const std::string& path) {

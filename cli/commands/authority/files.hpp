@@ -16,12 +16,17 @@
 
 namespace twinseal::cli {
 
+// Of the longest suite's.
+inline constexpr std::size_t kMaxSuiteSignatureSize = std::size_t{64} * 1024;
+
 // A whole file, or standard input.
 struct WholeFile {
   std::string name;  // Safe to show.
   std::string contents;
 
   [[nodiscard]] bool is_json() const;
+  // Whether it looks like our JSON form of that "kind".
+  [[nodiscard]] bool is_form(std::string_view kind) const;
 
   // What was made of the file. If nothing was, then the command's item is refused.
   template <class T>
@@ -49,12 +54,14 @@ struct WholeFile {
 [[nodiscard]] std::vector<std::string> inputs(
     std::initializer_list<std::optional<std::string>> paths, std::vector<std::string> more = {});
 
+// A body travels in the clear, so a secret key is refused.
 [[nodiscard]] std::optional<Bytes> read_body(const std::optional<std::string>& path);
 
 // A signing input, from its bytes, zkFMI's JSON or a signed instruction, which may bring the body.
 struct InstructionMessage {
   settle::SigningInput input;
   std::optional<Bytes> body;
+  bool had_signature = false;  // Which was not checked.
 };
 [[nodiscard]] Result<InstructionMessage> parse_instruction_message(const WholeFile& file);
 

@@ -11,9 +11,6 @@
 namespace twinseal::cli {
 namespace {
 
-// Of the longest suite's.
-constexpr std::size_t kMaxSuiteSignatureSize = std::size_t{64} * 1024;
-
 InstructionMessage message_from(const InstructionFields& fields) {
   const ScopeOptions& scope = fields.scope;
   InstructionMessage message{
@@ -45,7 +42,12 @@ InstructionMessage message_in(const std::string& path, const std::optional<std::
 settle::InstructionOptions signing_options(const SignerOptions& signer,
                                            const InstructionMessage& message) {
   settle::InstructionOptions options{.name_signer = !signer.unnamed};
-  if (signer.key_id) options.signer = {*signer.key_id, signer.key_version};
+  if (signer.key_id) {
+    options.signer = {*signer.key_id, signer.key_version};
+    if (!signer.key_id->contains('/')) {
+      print_warning("--key-id is signed as it stands, and a registry's ids are DEPLOYMENT/NAME");
+    }
+  }
   if (!signer.detach_body) options.body = message.body;
   return options;
 }

@@ -21,6 +21,7 @@ class InstructionVerifier {
   explicit InstructionVerifier(const InstructionVerifyOptions& options)
       : options_(&options),
         demand_(options.demand, typed_purpose(options.kind, "--kind")),
+        as_of_(describe_as_of(options.demand)),
         stream_(options.stream, "instruction") {
     for (const std::string& path : options.public_keys) keys_.push_back(load_suite_key(path));
   }
@@ -87,7 +88,8 @@ class InstructionVerifier {
       } else if (options_->demand.json || is_document()) {
         verdict = describe(*signer)
                       .add_all(describe_input(instruction.input))
-                      .add_all(describe_body(instruction.body));
+                      .add_all(describe_body(instruction.body))
+                      .add_all(as_of_);
       }
     }
   }
@@ -108,6 +110,7 @@ class InstructionVerifier {
 
   const InstructionVerifyOptions* options_;
   Demand demand_;
+  Description as_of_;
   Stream stream_;
   std::vector<settle::SuiteKey> keys_;
 };
@@ -127,6 +130,7 @@ ExitStatus run(const InstructionVerifyOptions& options) {
   output.finish(
       summarise ? fmt::format("{}: {}\n", counted(tally.total(), "instruction"), counts_of(tally))
                 : "");
+  if (tally.accepted > 0) note_as_of(demand);
   return tally.status();
 }
 

@@ -1,4 +1,6 @@
 // What a participant makes, on its own machine, for a registry's administrator.
+#include <fmt/core.h>
+
 #include "commands/authority/files.hpp"
 #include "commands/authority/typed.hpp"
 #include "output.hpp"
@@ -51,6 +53,11 @@ ExitStatus run(const RegistrySuccessorOptions& options) {
                            .purpose = old.purpose,
                            .dekyx_binding = old.dekyx_binding};
   fill_new_record(record, fields, new_key.public_key());
+  if (!fields.validity.not_after && record.not_after > old.not_after) {
+    throw Failure(fmt::format("the old key ends at {}, so say when its successor does",
+                              settle::time_text(old.not_after)),
+                  "give --not-after, such as +365d");
+  }
   record = must(
       settle::sign_rotation(old, old_key, record, new_key, signing_mode(fields.deterministic)));
   output.finish_json_line(must(record.json()));

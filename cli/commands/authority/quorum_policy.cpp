@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <set>
 
 #include <twinseal/text.hpp>
 
@@ -51,12 +52,18 @@ ExitStatus run(const QuorumPolicyOptions& options) {
         must(parse_typed_hash(*options.classical_binding), "--classical-binding");
   }
 
+  std::set<std::string> names;
   std::optional<RegistryFile> registry;
   if (options.registry) registry.emplace(*options.registry);
   for (const std::string& member : options.members) {
     policy.members.push_back({static_cast<std::uint16_t>(policy.members.size() + 1),
                               registry ? member_in_registry(*registry, member, policy.purpose)
                                        : member_in_file(member, options, policy.purpose)});
+    const std::string& name = policy.members.back().key.participant_id;
+    if (!names.insert(name).second) {
+      throw Failure(fmt::format("two members are both {}", printable(name)),
+                    "a public key stands under its file's name, without the folder");
+    }
   }
 
   const settle::Committee committee = must(settle::Committee::create(std::move(policy)));

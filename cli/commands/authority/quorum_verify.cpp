@@ -1,3 +1,5 @@
+#include <twinseal/text.hpp>
+
 #include "commands/authority/ballot.hpp"
 #include "commands/authority/demand.hpp"
 #include "commands/authority/describe.hpp"
@@ -35,8 +37,13 @@ Result<Description> judge_approval(const QuorumVerifyOptions& options, const Who
       given ? std::move(*given)
             : RegistryFile(*options.demand.registry)->archived(approval->committee);
   if (!committee) return std::unexpected(committee.error());
-  const Result<Ballot> ballot = read_ballot(options.ballot, std::move(*committee));
-  if (!ballot) return std::unexpected(ballot.error());
+  const Result<Ballot> ballot =
+      read_ballot(options.ballot, std::move(*committee), options.archived);
+  if (!ballot) {
+    return std::unexpected(Error{
+        ballot.error().reason,
+        "the message in " + printable(options.ballot.message) + ": " + ballot.error().message});
+  }
   const Result<void> holds = check_ballot(options, *ballot, *approval);
   if (!holds) return std::unexpected(holds.error());
 
@@ -44,9 +51,9 @@ Result<Description> judge_approval(const QuorumVerifyOptions& options, const Who
   facts.add_flag("archived", options.archived).add_all(describe_committee(ballot->committee));
   facts.add_all(describe_signers(ballot->committee, *approval));
   if (const auto& instruction = ballot->instruction) {
-    facts.add_all(describe_input(instruction->input)).add_all(describe_body(instruction->body));
+    facts.add_all(describe_message(*instruction)).add_all(describe_body(instruction->body));
   }
-  return facts;
+  return facts.add_all(describe_as_of(options.demand));
 }
 
 }  // namespace
@@ -64,6 +71,7 @@ ExitStatus run(const QuorumVerifyOptions& options) {
   const Result<Description> verdict = judge_approval(options, file);
   const ExitStatus status = finish_with_verdict(file.name, verdict, demand.json, sources);
   if (verdict && options.archived) print_note("this was once approved; it authorises nothing now");
+  if (verdict) note_as_of(demand);
   return status;
 }
 

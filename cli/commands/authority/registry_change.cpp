@@ -1,70 +1,86 @@
 // What a registry's administrator does.
 #include <fmt/core.h>
 
+#include <twinseal/settle/signature.hpp>
 #include <twinseal/text.hpp>
 
 #include "commands/authority/describe.hpp"
 #include "commands/authority/typed.hpp"
 #include "console.hpp"
+#include "output.hpp"
 #include "settings.hpp"
 
 namespace twinseal::cli {
 namespace {
 
-// Each change is read and shown before the administrator is asked for a passphrase.
+std::vector<std::string> ids_in(const settle::RegistryChange& change) {
+  std::vector<std::string> ids;
+  ids.reserve(change.records.size());
+  for (const settle::KeyRecord& record : change.records) ids.push_back(record.key_id);
+  return ids;
+}
+
 class Administration {
  public:
   explicit Administration(const RegistryChangeOptions& options)
-      : options_(&options), registry_(options.registry) {}
+      : options_(&options), registry_(options.registry) {
+    if (options.administrator.path.empty() && !options.prepare && !options.signature) {
+      throw Failure("the administrator must consent, with -k KEY, or --prepare and then --sig");
+    }
+  }
 
   void enrol() {
     const WholeFile file = read_subject(settle::kMaxKeyRecordSize);
     const auto enrolment = file.item(settle::Enrolment::parse(file.contents));
-    const settle::Consent consent = ask("enrolling this key", describe_record(enrolment.record));
-    file.item(registry_->enrol(enrolment, seconds_now(), consent));
-    print_note("enrolled " + printable(enrolment.record.key_id));
+    make(file, "enrolling this key", {}, [&](const settle::Consent& consent) {
+      return registry_->enrol(enrolment, seconds_now(), consent);
+    });
   }
 
   void rotate() {
     const WholeFile file = read_subject(settle::kMaxKeyRecordSize);
     const auto successor = file.item(settle::KeyRecord::parse(file.contents));
-    const settle::Consent consent = ask("rotating to this key", describe_record(successor));
-    file.item(registry_->rotate(successor, seconds_now(), consent));
-    print_note("rotated to " + printable(successor.key_id));
+    make(file, "rotating these keys", {}, [&](const settle::Consent& consent) {
+      return registry_->rotate(successor, seconds_now(), consent);
+    });
   }
 
   void revoke() {
-    const WholeFile place{.name = printable(options_->registry)};
-    const auto record = place.item(registry_->find(registry_.key_id(options_->subject)));
-    const settle::Seconds at = typed_seconds(options_->at, "--at");
-    const settle::Consent consent = ask("revoking this key", describe_record(record));
-    for (const auto& id :
-         place.item(registry_->revoke(record.key_id, at, seconds_now(), consent))) {
-      const settle::Seconds end = must(registry_->find(id)).revoked_at.value_or(at);
-      print_note(fmt::format("{} ends at {}", printable(id), settle::time_text(end)));
+    if (options_->administrator.path.empty() && !options_->at) {
+      throw Failure("the time is signed, so --prepare and --sig both need the same --at");
     }
+    const std::string id = registry_.key_id(options_->subject);
+    const settle::Seconds at = typed_seconds(options_->at, "--at");
+    make({.name = printable(options_->registry)},
+         fmt::format("revoking {} and its successors at {}", printable(id), settle::time_text(at)),
+         {}, [&](const settle::Consent& consent) {
+           return registry_->revoke(id, at, seconds_now(), consent);
+         });
   }
 
   void import() {
     const WholeFile file = read_subject(settle::kMaxSnapshotSize);
-    const settle::Consent consent = ask("importing " + file.name, {});
-    const std::size_t changed =
-        file.item(registry_->import_snapshot(file.contents, seconds_now(), consent));
-    print_note(counted(changed, "key") + " added or revoked");
+    make(file, "importing " + file.name, {}, [&](const settle::Consent& consent) {
+      return registry_->import_snapshot(file.contents, seconds_now(), consent);
+    });
   }
 
   void archive() {
     const WholeFile file = read_subject(settle::kMaxQuorumFormSize);
     const auto committee = file.item(settle::Committee::parse(file.contents));
-    file.item(registry_->archive(committee, ask("archiving", describe_committee(committee))));
-    print_note("archived " + file.name);
+    make(file, "archiving this policy", describe_policy(committee),
+         [&](const settle::Consent& consent) { return registry_->archive(committee, consent); });
   }
 
   void hand_over() {
-    const settle::SuiteKey key = load_suite_key(options_->subject);
-    const settle::Consent consent = ask("handing over to this key", describe_suite_key(key));
-    WholeFile{.name = printable(options_->subject)}.item(registry_->hand_over(key, consent));
-    print_note("the administrator is now " + key.fingerprint());
+    const WholeFile file = read_subject(settle::kMaxKeyRecordSize);
+    if (!file.is_json()) {
+      throw Failure(file.name + " is no request, which would show that someone holds the new key",
+                    "make one with \"twinseal registry request --purpose governance\"");
+    }
+    const auto request = file.item(settle::Enrolment::parse(file.contents));
+    make(file, "handing over to this key", describe_record(request.record),
+         [&](const settle::Consent& consent) { return registry_->hand_over(request, consent); });
   }
 
  private:
@@ -72,10 +88,56 @@ class Administration {
     return read_form(options_->subject, limit, ExitStatus::refused);
   }
 
-  settle::Consent ask(std::string_view activity, const Description& change) {
+  // A trial shows all that the change does, and leaves the registry unlocked while a person reads.
+  template <class Change>
+  void make(const WholeFile& place, std::string_view activity, const Description& facts,
+            const Change& change) {
+    std::optional<settle::RegistryChange> shown;
+    const auto trial = change([&](const settle::RegistryChange& proposed) -> Result<Bytes> {
+      shown = proposed;
+      return std::unexpected(Error{Reason::consent_required, "this is a trial"});
+    });
+    if (!shown) {
+      place.item(trial);
+      return;
+    }
     print_note(activity);
-    write_diagnostics(change.text());
-    return consent_of(key_.emplace(load_secret<settle::SigningKey>(options_->administrator)));
+    write_diagnostics(facts.text());
+    for (const settle::KeyRecord& record : shown->records) {
+      write_diagnostics(describe_record(record).text() + '\n');
+    }
+    if (options_->prepare) {
+      prepare(*shown);
+      return;
+    }
+
+    const settle::Consent consent = administrators_consent();
+    place.item(change([&](const settle::RegistryChange& made) -> Result<Bytes> {
+      if (ids_in(made) == ids_in(*shown)) return consent(made);
+      return std::unexpected(
+          Error{Reason::consent_required, "the registry has changed since this was shown"});
+    }));
+    print_note(shown->records.empty() ? "done, and no key changed"
+                                      : counted(shown->records.size(), "key") + " added or ended");
+  }
+
+  void prepare(const settle::RegistryChange& change) {
+    Output output(*options_->prepare, {options_->registry, options_->subject});
+    output.expect_binary("the change");
+    output.finish(text_of(change.message));
+    const settle::Suite suite = must(registry_->administrator()).value().suite();
+    print_note(fmt::format("sign it with {}, under the context whose hex is {}", name_of(suite),
+                           to_hex(settle::signature_context(settle::Purpose::governance, suite))));
+  }
+
+  settle::Consent administrators_consent() {
+    if (!options_->signature) {
+      return consent_of(key_.emplace(load_secret<settle::SigningKey>(options_->administrator)));
+    }
+    const std::string signature = read_whole(*options_->signature, kMaxSuiteSignatureSize).contents;
+    return [signature](const settle::RegistryChange& /*change*/) {
+      return Bytes(signature.begin(), signature.end());
+    };
   }
 
   const RegistryChangeOptions* options_;

@@ -64,14 +64,20 @@ template <Change kChange>
 void declare_administration(Flags flags, RegistryChangeOptions& options) {
   options.change = kChange;
   declare_registry(flags, options.registry);
-  flags.value("-k,--key", "KEY", options.administrator.path, "The administrator's secret key")
-      .required();
+  const Flag key =
+      flags.value("-k,--key", "KEY", options.administrator.path, "The administrator's secret key");
   declare_passphrase(flags, options.administrator.passphrase);
+  const Flag prepare = flags.value("--prepare", "FILE", options.prepare,
+                                   "Change nothing, and write what the administrator must sign");
+  prepare.excludes(key);
+  flags.value("--sig", "SIG", options.signature, "The administrator's signature of that")
+      .excludes(key)
+      .excludes(prepare);
   if (kChange == Change::revoke) {
     flags.value("ID", "", options.subject, "The key's id, or its name").required();
     flags.value("--at", "TIME", options.at, "When it ends, past or future (default: now)");
   } else if (kChange == Change::hand_over) {
-    flags.value("PUB", "", options.subject, "The new administrator's public key").required();
+    flags.value("FILE", "", options.subject, "The new administrator's request").required();
   } else {
     flags.value("FILE", "", options.subject, "What to add (default: standard input)");
   }
@@ -145,7 +151,9 @@ void add_registry_commands(Commands commands) {
   twinseal registry archive keys.db policy.json -k admin.key)");
   group.add<RegistryChangeOptions>("hand-over", "Replace the administrator",
                                    declare_administration<Change::hand_over>, R"(
-  twinseal registry hand-over keys.db next-admin.pub -k admin.key)");
+  twinseal registry request -k next.key --network main --deployment venue-a \
+      --participant operator --name admin --purpose governance -o next.json
+  twinseal registry hand-over keys.db next.json -k admin.key)");
 }
 
 }  // namespace twinseal::cli

@@ -8,6 +8,13 @@
 #include "output.hpp"
 
 namespace twinseal::cli {
+namespace {
+
+settle::Use use_at(const std::optional<std::string>& at) {
+  return at ? settle::Use::audit : settle::Use::live;
+}
+
+}  // namespace
 
 ExitStatus run(const RegistryListOptions& options) {
   Output output(kStandardStream, {options.registry});
@@ -16,7 +23,8 @@ ExitStatus run(const RegistryListOptions& options) {
   std::string text;
   for (const settle::KeyRecord& record : must(registry->list())) {
     if (options.participant && record.participant_id != *options.participant) continue;
-    const auto live = registry->lookup({record.key_id, record.key_version}, record.purpose, at);
+    const auto live = registry->lookup({record.key_id, record.key_version}, record.purpose, at,
+                                       use_at(options.at));
     if (!live && is_trouble(live.error().reason)) throw Failure(live.error().message);
     const std::string_view status = live ? "live" : name_of(live.error().reason);
     text += options.json
@@ -37,7 +45,7 @@ ExitStatus run(const RegistryLookupOptions& options) {
   const settle::KeyRecord record = place.item(registry->lookup(
       {found.key_id, options.key_version.value_or(found.key_version)},
       options.purpose ? typed_purpose(*options.purpose, "--purpose") : found.purpose,
-      typed_seconds(options.at, "--at")));
+      typed_seconds(options.at, "--at"), use_at(options.at)));
   if (options.format == "record") {
     output.finish_json_line(must(record.json()));
   } else if (options.format == "pub") {

@@ -86,7 +86,8 @@ struct Approval {
 };
 
 /// A policy that is fit for use. It is the verifier's own: an approval never carries one. Messages
-/// have 1 to `kMaxMessageSize` bytes. An immutable value, which threads may share.
+/// have 1 to `kMaxMessageSize` bytes, and a `now` of zero is `invalid_argument`. An immutable
+/// value, which threads may share.
 class Committee {
  public:
   /// Fails with `invalid_encoding` for the policy's own fields, and with `invalid_key` for a member

@@ -27,9 +27,18 @@ namespace settle {
 
 inline constexpr std::size_t kMaxSnapshotSize = std::size_t{256} << 20;
 
-/// Gives the administrator's signature, under the purpose `governance`, of bytes that describe one
-/// change to one registry. It is asked only once every other check has passed.
-using Consent = std::function<Result<Bytes>(ByteView change)>;
+/// One change to one registry, which has passed every check but the administrator's.
+struct RegistryChange {
+  /// What the administrator signs, under the purpose `governance`. No signature of it serves once
+  /// another change has been made.
+  Bytes message;
+  /// The records that it adds or ends, as they would then be, in order of id.
+  std::vector<KeyRecord> records;
+};
+
+/// Gives the administrator's signature. The store is locked meanwhile. So to ask a person, keep the
+/// change and fail, which undoes it, and then make it again with the signature.
+using Consent = std::function<Result<Bytes>(const RegistryChange&)>;
 
 /// Consents to anything. The key must outlive the result.
 [[nodiscard]] Consent consent_of(const SigningKey& administrator);
@@ -39,8 +48,8 @@ enum class Use : std::uint8_t {
   /// To authorise. A `now` before the registry's latest rotation or revocation counts as that time,
   /// so that setting a clock back revives no key.
   live,
-  /// The same, and an accepted message is remembered for good. It is `replayed` from then on,
-  /// whatever signatures it comes with.
+  /// The same, and an accepted message is remembered for good, before the caller hears of it. It is
+  /// `replayed` from then on, whatever signatures it comes with: at most once, not exactly once.
   once,
   /// To learn what held at `now`, however long ago. It authorises nothing.
   audit,
@@ -79,14 +88,17 @@ class KeyRegistry {
   [[nodiscard]] Result<std::vector<std::string>> revoke(std::string_view key_id, Seconds at,
                                                         Seconds now, const Consent& consent);
 
-  [[nodiscard]] Result<void> hand_over(const SuiteKey& administrator, const Consent& consent);
+  /// Replaces the administrator. The request is for the purpose `governance`, and shows that
+  /// someone holds the new key, without which nothing could be changed again. It is not enrolled.
+  [[nodiscard]] Result<void> hand_over(const Enrolment& request, const Consent& consent);
 
   /// The record, live or not.
   [[nodiscard]] Result<KeyRecord> find(std::string_view key_id) const;
 
   /// The record if it is that generation, has that purpose and was live at `at`. A successor is not
   /// live before its predecessor has ended, whatever its own dates say.
-  [[nodiscard]] Result<KeyRecord> lookup(const KeyName& name, Purpose purpose, Seconds at) const;
+  [[nodiscard]] Result<KeyRecord> lookup(const KeyName& name, Purpose purpose, Seconds at,
+                                         Use use = Use::live) const;
 
   /// Every record, in bytewise order of id.
   [[nodiscard]] Result<std::vector<KeyRecord>> list() const;
@@ -94,11 +106,11 @@ class KeyRegistry {
   /// The same as zkFMI's snapshot, in JSON.
   [[nodiscard]] Result<std::string> export_snapshot() const;
 
-  /// Adds the records that are new, and the revocations that are earlier than ours, and returns how
-  /// many of its records were either. Rotations are verified. A snapshot has no proofs of
+  /// Adds the records that are new, and the revocations that are earlier than ours, and returns the
+  /// ids of the keys that it added or ended. Rotations are verified. A snapshot has no proofs of
   /// possession, so the administrator answers for its first generations.
-  [[nodiscard]] Result<std::size_t> import_snapshot(std::string_view json, Seconds now,
-                                                    const Consent& consent);
+  [[nodiscard]] Result<std::vector<std::string>> import_snapshot(std::string_view json, Seconds now,
+                                                                 const Consent& consent);
 
   /// Keeps a policy for good, so that what it approved can be checked after it has been replaced.
   [[nodiscard]] Result<void> archive(const Committee& committee, const Consent& consent);
