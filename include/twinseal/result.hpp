@@ -90,6 +90,18 @@ enum class Reason : std::uint16_t {
   replayed = 451,
   consent_required = 452,
   handshake_failed = 453,
+
+  // The ledger.
+  sequence_too_far = 500,
+  insufficient_funds = 501,
+  not_authorised = 502,
+  amount_overflow = 503,
+  limit_crossed = 504,
+  already_exists = 505,
+  order_mismatch = 506,
+  invalid_block = 507,
+  busy = 508,
+  transaction_refused = 509,
 };
 
 /// The reason's code, as spelt above: "bad_signature".

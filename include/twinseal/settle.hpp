@@ -8,6 +8,7 @@
 #include <twinseal/settle/instruction.hpp>
 #include <twinseal/settle/key_record.hpp>
 #include <twinseal/settle/keys.hpp>
+#include <twinseal/settle/ledger.hpp>
 #include <twinseal/settle/quorum.hpp>
 #include <twinseal/settle/registry.hpp>
 #include <twinseal/settle/sealing.hpp>

@@ -138,6 +138,26 @@ std::string_view name_of(Reason reason) noexcept {
       return "consent_required";
     case Reason::handshake_failed:
       return "handshake_failed";
+    case Reason::sequence_too_far:
+      return "sequence_too_far";
+    case Reason::insufficient_funds:
+      return "insufficient_funds";
+    case Reason::not_authorised:
+      return "not_authorised";
+    case Reason::amount_overflow:
+      return "amount_overflow";
+    case Reason::limit_crossed:
+      return "limit_crossed";
+    case Reason::already_exists:
+      return "already_exists";
+    case Reason::order_mismatch:
+      return "order_mismatch";
+    case Reason::invalid_block:
+      return "invalid_block";
+    case Reason::busy:
+      return "busy";
+    case Reason::transaction_refused:
+      return "transaction_refused";
   }
   return "unknown";
 }

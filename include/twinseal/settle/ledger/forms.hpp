@@ -1,0 +1,45 @@
+// The binary and JSON forms of a ledger's values. Each states its kind and its version. Reading
+// checks the form alone, and takes no other spelling of the binary one.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include <twinseal/export.h>
+#include <twinseal/bytes.hpp>
+#include <twinseal/result.hpp>
+#include <twinseal/settle/ledger/block.hpp>
+#include <twinseal/settle/ledger/views.hpp>
+
+namespace TWINSEAL_EXPORT twinseal {
+namespace settle::ledger {
+
+/// Of any form but a block's.
+inline constexpr std::size_t kMaxFormSize = std::size_t{128} << 20U;
+
+template <class T, class... Listed>
+concept OneOf = (std::same_as<T, Listed> || ...);
+
+template <class T>
+concept HasBinaryForm =
+    OneOf<T, Charter, Profile, Transaction, SignedTransaction, Header, Block, Receipt>;
+
+template <class T>
+concept HasJsonForm = HasBinaryForm<T> ||
+                      OneOf<T, Status, Submissions, Account, Asset, History, Reservations, Problem>;
+
+template <HasBinaryForm T>
+[[nodiscard]] Bytes encode(const T& value);
+template <HasBinaryForm T>
+[[nodiscard]] Result<T> decode(ByteView bytes);
+
+/// One line, with byte strings in hex. Text must be UTF-8.
+template <HasJsonForm T>
+[[nodiscard]] std::string json_of(const T& value);
+template <HasJsonForm T>
+[[nodiscard]] Result<T> parse(std::string_view json);
+
+}  // namespace settle::ledger
+}  // namespace TWINSEAL_EXPORT twinseal
