@@ -10,5 +10,6 @@ add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # In a joined source every file is an included one, which g++ takes for a header. And once it
 # inlines across files, it takes the idle half of a std::expected for uninitialised.
 if(CMAKE_UNITY_BUILD)
-  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-maybe-uninitialized>")
+  add_compile_options(
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage;-Wno-maybe-uninitialized>")
 endif()
