@@ -29,4 +29,6 @@ find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 if(TWINSEAL_BUILD_SETTLE)
   find_package(OpenSSL 3.0 REQUIRED COMPONENTS SSL)
   find_package(SQLite3 REQUIRED)
+  # Only the headers of Beast's HTTP parser are used.
+  find_path(TWINSEAL_BOOST_INCLUDE_DIR boost/beast/http/basic_parser.hpp REQUIRED)
 endif()
