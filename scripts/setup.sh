@@ -2,7 +2,7 @@
 # Installs what ./run needs. Its functions expect to be called in the repository's root.
 
 build_packages=(g++ cmake ninja-build pkg-config libhwy-dev libsodium-dev libssl-dev
-  libsimdjson-dev libcli11-dev libfmt-dev libsqlite3-dev)
+  libsimdjson-dev libcli11-dev libfmt-dev libsqlite3-dev libboost1.81-dev)
 # shellcheck disable=SC2034 # ./run chooses among these.
 {
   test_packages=(libgtest-dev librapidcheck-dev valgrind strace openssl dpkg-dev git groff-base zsh
@@ -97,11 +97,37 @@ install_age() {
     "To get them, put micromamba, mamba or conda on the PATH, and run this again."
 }
 
+# Debian's etcd, where the tests and benchmarks of a cluster look for it. It is unpacked, not
+# installed, because the package would start a service.
+install_etcd() {
+  [[ ! -x build/etcd/usr/bin/etcd ]] || return 0
+  if have apt-get && unpack_etcd; then
+    return
+  fi
+  say "going on without etcd, so the tests and benchmarks of a cluster are skipped." \
+    "To get them, put etcd 3.4 or later at build/etcd/usr/bin/etcd, and run this again."
+}
+
+# Where the system's package lists are missing or stale, it fetches its own, which needs no root.
+unpack_etcd() (
+  local target=$PWD/build/etcd
+  say "unpacking Debian's etcd-server into build/etcd"
+  work=$(mktemp -d) || exit
+  trap 'rm -rf "$work"' EXIT
+  mkdir -p build "$work/lists/partial" && cd "$work" || exit
+  if ! apt-get -q download etcd-server >&2; then
+    local apt=(apt-get -q -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work")
+    "${apt[@]}" update >&2
+    "${apt[@]}" download etcd-server >&2 || exit
+  fi
+  dpkg-deb --extract etcd-server_*.deb unpacked && rm -rf "$target" && mv unpacked "$target"
+)
+
 # Debian's arm64 libraries, where cmake/Aarch64.cmake looks for them. They are unpacked, not
 # installed, because libsimdjson-dev:arm64 would remove the host's own.
 unpack_arm_libraries() (
   local sysroot=$PWD/.deps/aarch64 package
-  [[ ! -d $sysroot ]] || return 0
+  [[ ! -d $sysroot/usr/include/boost ]] || return 0
   have apt-get || die "the Arm build takes its libraries from Debian, and needs apt"
   say "unpacking Debian's arm64 libraries into .deps/aarch64"
 
@@ -114,7 +140,8 @@ unpack_arm_libraries() (
   "${apt[@]}" update >&2
   "${apt[@]}" download libfmt-dev libfmt9 libgtest-dev librapidcheck-dev libsimdjson-dev \
     libsimdjson14 libsodium-dev libsodium23 libssl-dev libssl3 libhwy-dev libsqlite3-dev \
-    libsqlite3-0 >&2
+    libsqlite3-0 libboost1.81-dev >&2
   for package in *.deb; do dpkg-deb --extract "$package" unpacked; done
+  rm -rf "$sysroot"
   mv unpacked "$sysroot"
 )
