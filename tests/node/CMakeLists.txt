@@ -1,0 +1,1 @@
+twinseal_add_test(node etcd_test.cpp http_test.cpp)
