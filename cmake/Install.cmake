@@ -5,6 +5,7 @@ include(CMakePackageConfigHelpers)
 
 set(TWINSEAL_INSTALL_ZSHDIR "${CMAKE_INSTALL_DATADIR}/zsh/site-functions"
     CACHE STRING "Where zsh's completion function is installed")
+set(TWINSEAL_INSTALL_UNITDIR lib/systemd/system CACHE STRING "Where the node's unit is installed")
 # GNUInstallDirs would name the folder after a parent project.
 if(NOT PROJECT_IS_TOP_LEVEL)
   set(CMAKE_INSTALL_DOCDIR "${CMAKE_INSTALL_DATAROOTDIR}/doc/twinseal")
@@ -54,6 +55,14 @@ function(twinseal_install component)
 
   if(TARGET twinseal_command)
     install(TARGETS twinseal_command RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}" ${as})
+    # The unit needs the command's whole path, and the prefix may be chosen only when installing.
+    install(CODE "set(bindir [[${CMAKE_INSTALL_BINDIR}]])
+                  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
+                  cmake_path(ABSOLUTE_PATH bindir BASE_DIRECTORY \"\${prefix}/\" NORMALIZE)
+                  configure_file([[${PROJECT_SOURCE_DIR}/packaging/twinseal-node.service.in]]
+                                 [[${generated}/twinseal-node.service]] @ONLY)" ${as})
+    install(FILES "${generated}/twinseal-node.service" DESTINATION "${TWINSEAL_INSTALL_UNITDIR}"
+            ${as})
   endif()
   if(TARGET twinseal_manual)
     set(manual "${PROJECT_BINARY_DIR}/cli")
@@ -76,6 +85,7 @@ if(PROJECT_IS_TOP_LEVEL AND CMAKE_LIBRARY_ARCHITECTURE)
     set(CMAKE_INSTALL_DOCDIR share/doc/twinseal)
     set(CMAKE_INSTALL_MANDIR share/man)
     set(TWINSEAL_INSTALL_ZSHDIR share/zsh/vendor-completions)
+    set(TWINSEAL_INSTALL_UNITDIR lib/systemd/system)
     twinseal_install(debian EXCLUDE_FROM_ALL)
   endblock()
 endif()

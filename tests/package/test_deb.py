@@ -51,6 +51,15 @@ class Deb(OutsideTest):
                      "zsh/vendor-completions/_twinseal", "doc/twinseal/copyright"]:
             self.assertIn(f" ./usr/share/{path}\n", listing)
 
+    def test_the_nodes_unit_is_there_and_nothing_starts_it(self):
+        [unit] = self.root.rglob("*.service")
+        self.assertEqual(unit, self.root / "usr/lib/systemd/system/twinseal-node.service")
+        self.assertLessEqual({"ExecStart=\"/usr/bin/twinseal\" node /var/lib/twinseal",
+                              "DynamicUser=yes", "StateDirectory=twinseal", "Restart=on-failure"},
+                             set(unit.read_text().splitlines()))
+        self.assertEqual({path.name for path in (self.root / "DEBIAN").iterdir()},
+                         {"control", "md5sums", "shlibs", "triggers"})
+
     def test_the_binaries_are_stripped_and_hardened(self):
         settle = self.library.with_name(f"libtwinseal-settle.so.{VERSION}")
         for binary in [self.command, self.library, settle]:

@@ -65,6 +65,11 @@ class Install(InstalledTest):
         for name in ["libtwinseal.so", "libtwinseal.so.0"]:
             self.assertEqual(self.library.with_name(name).resolve(), self.library)
 
+    def test_the_nodes_unit_names_the_command_where_it_was_installed(self):
+        unit = self.prefix / "lib/systemd/system/twinseal-node.service"
+        self.assertIn(f'ExecStart="{self.folder}/first/bin/twinseal" node /var/lib/twinseal',
+                      unit.read_text().splitlines())
+
     def test_the_licence_and_the_manual_are_there(self):
         for name in ["LICENSE", "copyright", "README.md", "docs/command.md"]:
             self.assertTrue((self.prefix / "share/doc/twinseal" / name).is_file(), name)
