@@ -111,12 +111,11 @@ Client::Client(const std::vector<http::Address>& members) {
 // A key that does not exist compares as if it were created at revision 0.
 Result<std::string> Client::claim(std::string_view key, std::string_view value) {
   const Result<std::string> answer = call(
-      "/v3/kv/txn",
-      fmt::format(
-          R"({{"compare":[{{"key":"{0}","target":"CREATE","result":"EQUAL","create_revision":"0"}}],)"
-          R"("success":[{{"request_put":{{"key":"{0}","value":"{1}"}}}}],)"
-          R"("failure":[{{"request_range":{{"key":"{0}"}}}}]}})",
-          encoded(key), encoded(value)));
+      "/v3/kv/txn", fmt::format(R"({{"compare":[{{"key":"{0}","target":"CREATE","result":"EQUAL",)"
+                                R"("create_revision":"0"}}],)"
+                                R"("success":[{{"request_put":{{"key":"{0}","value":"{1}"}}}}],)"
+                                R"("failure":[{{"request_range":{{"key":"{0}"}}}}]}})",
+                                encoded(key), encoded(value)));
   if (!answer) return pass_on(answer);
   if (auto held = value_after(*answer, key, value)) return std::move(*held);
   move_on();
