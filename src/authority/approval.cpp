@@ -66,8 +66,11 @@ Result<Approval> Approval::decode(ByteView bytes) {
   if (bytes.size() > kMaxApprovalSize) {
     return bad_approval(fmt::format("may have at most {} bytes", kMaxApprovalSize));
   }
-  const bool zkfmi = text_of(bytes).starts_with(traits_of(QuorumKind::zkfmi).magic);
-  Approval approval{.kind = zkfmi ? QuorumKind::zkfmi : QuorumKind::certificate};
+  Approval approval;
+  for (const QuorumKind kind : {QuorumKind::zkfmi, QuorumKind::classical}) {
+    if (text_of(bytes).starts_with(traits_of(kind).magic)) approval.kind = kind;
+  }
+  const bool zkfmi = approval.kind == QuorumKind::zkfmi;
   const QuorumTraits& traits = traits_of(approval.kind);
 
   Reader in(bytes);

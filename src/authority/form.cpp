@@ -81,6 +81,17 @@ std::vector<std::string> Form::texts(std::string_view name) {
   return values;
 }
 
+std::vector<std::uint64_t> Form::numbers(std::string_view name) {
+  std::vector<std::uint64_t> values;
+  json::Elements elements = elements_of(name);
+  for (auto element = elements.next(); element && !error_; element = elements.next()) {
+    const std::optional<std::uint64_t> value = whole_number(*element);
+    if (!value) refuse(name, "must hold only whole numbers below 2^64");
+    values.push_back(value.value_or(0));
+  }
+  return values;
+}
+
 std::uint64_t Form::number_up_to(std::string_view name, std::uint64_t most) {
   const std::optional<std::uint64_t> value = whole_number(value_of(name));
   if (value && *value <= most) return *value;
@@ -181,6 +192,13 @@ FormWriter& FormWriter::suite(std::string_view name, Suite value) {
 FormWriter& FormWriter::texts(std::string_view name, const std::vector<std::string>& values) {
   member(name) += '[';
   for (const std::string& value : values) json::append_string(separated(), value);
+  out_ += ']';
+  return *this;
+}
+
+FormWriter& FormWriter::numbers(std::string_view name, const std::vector<std::uint64_t>& values) {
+  member(name) += '[';
+  for (const std::uint64_t value : values) separated() += std::to_string(value);
   out_ += ']';
   return *this;
 }

@@ -44,6 +44,7 @@ class Form {
   [[nodiscard]] Suite suite(std::string_view name);
   [[nodiscard]] Purpose purpose(std::string_view name);
   [[nodiscard]] std::vector<std::string> texts(std::string_view name);
+  [[nodiscard]] std::vector<std::uint64_t> numbers(std::string_view name);
   void version(std::string_view name = "version");
 
   template <std::unsigned_integral T>
@@ -84,6 +85,10 @@ class Form {
     return std::nullopt;
   }
 
+  // Fails the form because of a member. A rule reads on from its name: "must be text".
+  void refuse(std::string_view name, const std::string& rule);
+  void refuse(std::string_view name, const Error& error);
+
   // The first failure, or else a member that nobody read.
   [[nodiscard]] Result<void> finish();
 
@@ -103,8 +108,6 @@ class Form {
   json::Elements elements_of(std::string_view name);
   std::string text_from(std::string_view name, std::string_view value);
   std::uint64_t number_up_to(std::string_view name, std::uint64_t most);
-  void refuse(std::string_view name, const std::string& rule);
-  void refuse(std::string_view name, const Error& error);
 
   std::string_view what_;
   bool hex_;
@@ -124,6 +127,7 @@ class FormWriter {
   FormWriter& number(std::string_view name, std::uint64_t value);
   FormWriter& suite(std::string_view name, Suite value);
   FormWriter& texts(std::string_view name, const std::vector<std::string>& values);
+  FormWriter& numbers(std::string_view name, const std::vector<std::uint64_t>& values);
   FormWriter& null(std::string_view name);
 
   // `write` is given this writer and a value, and adds the inner object's members.

@@ -38,6 +38,16 @@ struct QuorumTraits {
       .hash_size = sizeof(Sha256Digest),
       .policy_form = {"the policy", "", kMaxQuorumFormSize},
       .approval_form = {"the approval", "", kMaxQuorumFormSize}};
+  static constexpr QuorumTraits kClassical = {
+      .magic = "TWSLQCLS",
+      .suite = Suite::ed25519,
+      .signature_size = kEd25519SignatureSize,
+      .max_members = 256,
+      .hash_size = 48,
+      .policy_form = {"the policy", "twinseal.classical-quorum-policy", kMaxQuorumFormSize},
+      .approval_form = {"the certificate", "twinseal.classical-quorum-certificate",
+                        kMaxQuorumFormSize}};
+  if (kind == QuorumKind::classical) return kClassical;
   return kind == QuorumKind::zkfmi ? kZkfmi : kCertificate;
 }
 
@@ -45,7 +55,9 @@ struct QuorumTraits {
 [[nodiscard]] inline QuorumKind quorum_kind_of(std::string_view json) {
   const auto object = json::Object::parse(json, kMaxQuorumFormSize, Reason::invalid_encoding,
                                           json::Numbers::as_written);
-  return object && object->find("kind") != nullptr ? QuorumKind::certificate : QuorumKind::zkfmi;
+  if (!object || object->find("kind") == nullptr) return QuorumKind::zkfmi;
+  return object->value_of("kind").starts_with(R"("twinseal.classical-)") ? QuorumKind::classical
+                                                                         : QuorumKind::certificate;
 }
 
 }  // namespace twinseal::settle

@@ -17,9 +17,7 @@ Result<void> check_policy_fields(const QuorumPolicy& policy) {
   const auto refuse = [](std::string_view rule) {
     return fail(Reason::invalid_encoding, "a policy {}", rule);
   };
-  if (policy.kind != QuorumKind::certificate && policy.kind != QuorumKind::zkfmi) {
-    return refuse("must be of a known kind");
-  }
+  if (policy.kind > QuorumKind::classical) return refuse("must be of a known kind");
   if (policy.epoch == 0) return refuse("counts its epoch from 1");
   if (policy.context.empty() || policy.context.size() > 1024) {
     return refuse("has a context of 1 to 1024 bytes");

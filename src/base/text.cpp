@@ -98,13 +98,17 @@ std::string_view trimmed(std::string_view text) noexcept {
   return text.substr(0, text.find_last_not_of(kWhiteSpace) + 1);
 }
 
-Result<std::array<std::uint8_t, 32>> parse_typed_hash(std::string_view text) {
+bool decode_typed_hex(std::string_view text, std::span<std::uint8_t> out) {
   std::string digits(trimmed(text));
   for (char& digit : digits) {
     if (digit >= 'A' && digit <= 'F') digit += 'a' - 'A';
   }
+  return decode_hex(digits, out);
+}
+
+Result<std::array<std::uint8_t, 32>> parse_typed_hash(std::string_view text) {
   std::array<std::uint8_t, 32> hash{};
-  if (decode_hex(digits, hash)) return hash;
+  if (decode_typed_hex(text, hash)) return hash;
   return fail(Reason::invalid_argument, "this is not a hash, which has 64 hex digits");
 }
 

@@ -5,6 +5,7 @@
 // parents, under another prefix.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cassert>
 #include <concepts>
@@ -28,7 +29,7 @@ concept TreeHash = std::equality_comparable<typename Hash::Digest> &&
   return leaf_count < 2 ? 0 : std::bit_width(leaf_count - 1);
 }
 
-// Immutable. It takes two digests of memory for each leaf.
+// It takes two digests of memory for each leaf.
 template <TreeHash Hash>
 class Tree {
  public:
@@ -59,6 +60,28 @@ class Tree {
     for (std::size_t level = 0; level < levels_.size(); ++level) {
       siblings[level] = levels_[level][(index >> level) ^ 1U];
     }
+  }
+
+  // Gives new hashes to the leaves at `places`, which rise, and hashes only what is above them.
+  void replace(std::vector<std::size_t> places, std::vector<Digest> hashes) {
+    assert(places.size() == hashes.size());
+    std::vector<Digest> children;
+    std::size_t count = leaf_count_;
+    for (std::vector<Digest>& level : levels_) {
+      for (std::size_t i = 0; i < places.size(); ++i) level[places[i]] = hashes[i];
+      level.back() = level[count - 1];
+      count = level.size() / 2;
+
+      for (std::size_t& place : places) place /= 2;
+      places.erase(std::unique(places.begin(), places.end()), places.end());
+      children.clear();
+      for (const std::size_t parent : places) {
+        children.insert(children.end(), {level[2 * parent], level[2 * parent + 1]});
+      }
+      hashes.resize(places.size());
+      Hash::parents(children, hashes);
+    }
+    if (!hashes.empty()) root_ = hashes.front();
   }
 
  private:

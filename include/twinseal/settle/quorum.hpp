@@ -31,6 +31,7 @@ inline constexpr std::size_t kMaxQuorumFormSize = std::size_t{16} << 20;
 enum class QuorumKind : std::uint8_t {
   certificate,  ///< Up to 256 members, who sign with the composite.
   zkfmi,        ///< Up to 64, who sign with ML-DSA-65 alone.
+  classical,    ///< A certificate of Ed25519 alone, for a ledger that is not post-quantum.
 };
 
 struct Member {

@@ -1,0 +1,14 @@
+target_sources(twinseal_settle_objects PRIVATE
+  admission.cpp
+  binary.cpp
+  forms.cpp
+  genesis.cpp
+  governance.cpp
+  machine.cpp
+  payments.cpp
+  receipt.cpp
+  reservations.cpp
+  rosters.cpp
+  shapes.cpp
+  state.cpp
+  transaction.cpp)
