@@ -56,7 +56,7 @@ add_library(
   commands/verify_claims.cpp
   commands/verify_file.cpp
   commands/verify_records.cpp)
-foreach(family age authority seal tls)
+foreach(family age authority ledger seal tls)
   add_subdirectory(commands/${family})
 endforeach()
 target_include_directories(twinseal_command_objects PUBLIC .)

@@ -28,6 +28,8 @@ constexpr auto kExitStatuses = std::to_array<Definition>({
 constexpr auto kEnvironment = std::to_array<Definition>({
     {"TWINSEAL_ISA", "portable, avx2, avx512 or neon (default: the best that this machine has)"},
     {"TWINSEAL_BACKEND", "native or openssl (default: native)"},
+    {"TWINSEAL_GENESIS", "a ledger's genesis file (default: genesis.json)"},
+    {"TWINSEAL_NODE", "its node, as HOST:PORT (default: 127.0.0.1:7440)"},
     {"XDG_DATA_HOME", "holds the trust store (default: ~/.local/share)"},
 });
 
@@ -42,6 +44,7 @@ void add_commands(Commands commands) {
   add_seal_commands(commands);
   add_tls_commands(commands);
   add_age_commands(commands);
+  add_ledger_commands(commands);
 }
 
 ExitStatus print_version() {

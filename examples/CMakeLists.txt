@@ -19,7 +19,7 @@ if(NOT TARGET twinseal_command)
 endif()
 
 # Each script runs in a temporary folder, which is then removed.
-set(scripts demo records files offline claims audit-log rotate approval certificate encrypt)
+set(scripts demo records files offline claims audit-log rotate approval certificate encrypt ledger)
 if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.5)
   list(APPEND scripts seal tls)
 endif()

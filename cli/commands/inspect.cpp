@@ -13,6 +13,7 @@
 #include "commands.hpp"
 #include "commands/age/age.hpp"
 #include "commands/authority/describe.hpp"
+#include "commands/ledger/ledger.hpp"
 #include "commands/receipt/inspect.hpp"
 #include "commands/seal/describe.hpp"
 #include "commands/tls/tls.hpp"
@@ -74,6 +75,10 @@ std::optional<Description> describe_settle(const Subject& subject) {
     if (auto description = describer(subject.contents)) return description;
   }
   return describe_authority_file(subject.contents, subject.options->input);
+}
+
+std::optional<Description> describe_ledger(const Subject& subject) {
+  return describe_ledger_file(subject.contents);
 }
 
 std::optional<Description> describe_prepared(const Subject& subject) {
@@ -168,7 +173,7 @@ std::string hint_for(const Subject& subject) {
 Description describe(const Subject& subject) {
   for (const auto describer :
        {describe_key_log, describe_claims, describe_receipts, describe_records, describe_prepared,
-        describe_age, describe_settle, describe_key, describe_raw_signature}) {
+        describe_age, describe_settle, describe_ledger, describe_key, describe_raw_signature}) {
     if (auto description = describer(subject)) return *description;
   }
   throw Failure(fmt::format("{} is not a key, a signed record, a signature or a prepared message",

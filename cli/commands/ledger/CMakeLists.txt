@@ -1,0 +1,14 @@
+target_sources(twinseal_command_objects PRIVATE
+  declarations.cpp
+  describe.cpp
+  draft.cpp
+  files.cpp
+  genesis.cpp
+  link.cpp
+  node.cpp
+  read.cpp
+  receipts.cpp
+  replay.cpp
+  sign.cpp
+  submit.cpp
+  typed.cpp)

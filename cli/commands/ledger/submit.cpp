@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "commands/ledger/requests.hpp"
+#include "console.hpp"
+#include "verdicts.hpp"
+
+namespace twinseal::cli {
+namespace {
+
+using ledger::Fate;
+
+// As many as may go together: one party's numbers stay in its window, and the size stays within
+// what a node must take of a single transaction.
+std::size_t batch_size(std::span<const ledger::SignedTransaction> requests) {
+  std::size_t count = 0;
+  std::size_t bytes = 0;
+  for (; count < requests.size() && count < ledger::kSequenceWindow - 1; ++count) {
+    bytes += ledger::encode(requests[count]).size();
+    if (count > 0 && bytes > ledger::kMaxTransactionSize) break;
+  }
+  return count;
+}
+
+std::string fate_line(const ledger::Submission& result, bool json) {
+  constexpr std::array kFates = {"pending", "rejected", "refused", "settled"};
+  const char* const fate = kFates.at(std::to_underlying(result.fate));
+  Description facts;
+  facts.add_text("id", to_hex(result.id)).add_text("fate", fate);
+  std::string text = fmt::format("{} {}", to_hex(result.id), fate);
+  if (result.fate == Fate::settled || result.fate == Fate::refused) {
+    facts.add_number("height", result.height);
+    text += fmt::format(" at height {}", result.height);
+  }
+  if (result.reason) {
+    facts.add_text("reason", name_of(*result.reason)).add_text("message", result.message);
+    text += fmt::format(": {}{}{}", name_of(*result.reason), result.message.empty() ? "" : ": ",
+                        printable(result.message));
+  }
+  return (json ? '{' + facts.members() + '}' : text) + '\n';
+}
+
+}  // namespace
+
+Submitter::Submitter(const SettlingOptions& options, const std::vector<std::string>& sources)
+    : options_(&options), output_(kStandardStream, sources) {
+  if (options.receipts) receipts_.emplace(*options.receipts, sources);
+}
+
+void Submitter::prove(Link& link, ledger::Submission& result) {
+  const ledger::Receipt receipt = link.receipt(result.id);
+  if (result.reason != receipt.outcome.refusal) result.message.clear();
+  result.reason = receipt.outcome.refusal;
+  result.fate = result.reason ? Fate::refused : Fate::settled;
+  result.height = receipt.header.height;
+  if (!receipts_) return;
+  std::string line;
+  receipts_->append_json(line, ledger::json_of(receipt));
+  receipts_->write(line + '\n');
+  has_receipts_ = true;
+}
+
+void Submitter::report(const ledger::Submission& result) {
+  const std::string line = fate_line(result, options_->json);
+  if (receipts_ && !receipts_->is_file()) {
+    write_diagnostics("twinseal: " + line);
+  } else {
+    output_.write(line);
+  }
+}
+
+ExitStatus Submitter::submit(Link& link, std::span<const ledger::SignedTransaction> requests) {
+  const std::string again = "the same request may be submitted again: nothing settles twice";
+  Tally tally;
+  while (!requests.empty()) {
+    const auto batch = requests.first(batch_size(requests));
+    requests = requests.subspan(batch.size());
+    auto results =
+        answer(link.node().submit(batch, std::chrono::seconds(options_->wait_seconds)), again);
+    if (!std::ranges::equal(results, batch, {}, &ledger::Submission::id,
+                            [](const auto& request) { return request.transaction.id(); })) {
+      throw Failure("the node answered for other transactions than it was sent", again);
+    }
+    for (ledger::Submission& result : results) {
+      if (result.fate == Fate::settled || result.fate == Fate::refused) prove(link, result);
+      report(result);
+      if (result.fate == Fate::pending) ++tally.unconfirmed;
+      if (result.fate == Fate::rejected || result.fate == Fate::refused) ++tally.refused;
+    }
+  }
+  if (has_receipts_) receipts_->commit();
+  output_.commit();
+  if (tally.unconfirmed > 0) {
+    print_note(R"(what is pending may yet settle: ask with "twinseal ledger receipt ID")");
+  }
+  return tally.status();
+}
+
+ExitStatus run(const LedgerSubmitOptions& options) {
+  Link link(options.link);
+  Submitter submitter(options.settling, link.files(paths_of(options.requests)));
+  // Nothing is sent unless its receipt can be checked, and every file can be read.
+  static_cast<void>(link.genesis());
+  std::vector<ledger::SignedTransaction> requests;
+  for_each_item(options.requests,
+                [&](const WholeFile& file) { requests.push_back(request_in(file)); });
+  return submitter.submit(link, requests);
+}
+
+}  // namespace twinseal::cli
