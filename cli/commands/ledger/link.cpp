@@ -71,15 +71,17 @@ Decimals Link::decimals() {
   };
 }
 
-ledger::Receipt Link::receipt(const ledger::Hash& id, std::chrono::seconds wait) {
+ledger::Receipt Link::receipt(const ledger::Hash& id, std::chrono::seconds wait,
+                              const std::string& hint) {
   if (!verifier_) verifier_.emplace(genesis());
-  ledger::Receipt given = answer(node().receipt(id, wait));
+  ledger::Receipt given = answer(node().receipt(id, wait), hint);
   if (given.id != id) {
-    throw Failure("the node gave another transaction's receipt for " + to_hex(id));
+    throw Failure("the node gave another transaction's receipt for " + to_hex(id), hint);
   }
   if (const auto verdict = verifier_->verify(given); !is_final(verdict)) {
     throw Failure(fmt::format("the node's receipt for {} is false: {}: {}", to_hex(id),
-                              name_of(verdict.error().reason), printable(verdict.error().message)));
+                              name_of(verdict.error().reason), printable(verdict.error().message)),
+                  hint);
   }
   return given;
 }

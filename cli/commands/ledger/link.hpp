@@ -40,7 +40,8 @@ class Link {
   [[nodiscard]] Decimals decimals();
 
   // Verified: it is that transaction's, and is final, though perhaps refused.
-  [[nodiscard]] ledger::Receipt receipt(const ledger::Hash& id, std::chrono::seconds wait = {});
+  [[nodiscard]] ledger::Receipt receipt(const ledger::Hash& id, std::chrono::seconds wait,
+                                        const std::string& hint = {});
 
  private:
   const LinkOptions* options_;

@@ -11,6 +11,10 @@ namespace {
 
 using ledger::Fate;
 
+constexpr const char* kAfterDoubt =
+    R"(it may have settled, so make no new request: ask with "twinseal ledger receipt ID", or )"
+    R"(give the same one to "twinseal ledger submit", which settles nothing twice)";
+
 // As many as may go together: one party's numbers stay in its window, and the size stays within
 // what a node must take of a single transaction.
 std::size_t batch_size(std::span<const ledger::SignedTransaction> requests) {
@@ -49,7 +53,7 @@ Submitter::Submitter(const SettlingOptions& options, const std::vector<std::stri
 }
 
 void Submitter::prove(Link& link, ledger::Submission& result) {
-  const ledger::Receipt receipt = link.receipt(result.id);
+  const ledger::Receipt receipt = link.receipt(result.id, {}, kAfterDoubt);
   if (result.reason != receipt.outcome.refusal) result.message.clear();
   result.reason = receipt.outcome.refusal;
   result.fate = result.reason ? Fate::refused : Fate::settled;
@@ -71,16 +75,16 @@ void Submitter::report(const ledger::Submission& result) {
 }
 
 ExitStatus Submitter::submit(Link& link, std::span<const ledger::SignedTransaction> requests) {
-  const std::string again = "the same request may be submitted again: nothing settles twice";
   Tally tally;
   while (!requests.empty()) {
     const auto batch = requests.first(batch_size(requests));
     requests = requests.subspan(batch.size());
-    auto results =
-        answer(link.node().submit(batch, std::chrono::seconds(options_->wait_seconds)), again);
+    auto given = link.node().submit(batch, std::chrono::seconds(options_->wait_seconds));
+    const bool in_doubt = !given && given.error().reason == Reason::io_error;
+    auto results = answer(std::move(given), in_doubt ? kAfterDoubt : "");
     if (!std::ranges::equal(results, batch, {}, &ledger::Submission::id,
                             [](const auto& request) { return request.transaction.id(); })) {
-      throw Failure("the node answered for other transactions than it was sent", again);
+      throw Failure("the node answered for other transactions than it was sent", kAfterDoubt);
     }
     for (ledger::Submission& result : results) {
       if (result.fate == Fate::settled || result.fate == Fate::refused) prove(link, result);
