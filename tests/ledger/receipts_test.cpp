@@ -1,0 +1,182 @@
+// Receipts that are cut from blocks as the page says, against the library's verifier.
+#include "ledger/chain.hpp"
+
+namespace twinseal::settle::ledger::tests {
+namespace {
+
+// Blocks 3 and 5 change the validators. Block 6 has seven entries, of which the last is refused.
+struct ThreeEpochs : Market {
+  ThreeEpochs() {
+    for (const Roster& validators : {a_roster("w", 1, 1), a_roster("x", 4, 5)}) {
+      settle(with(next_epoch(), [&](NewEpoch& e) { e.profile.validators = validators; }));
+      if (blocks.size() == 3) settle(a_transfer());
+    }
+    Requests requests(7);
+    for (SignedTransaction& each : requests) each = request(a_dvp());
+    requests.back() = request(a_transfer(5000));
+    submit(requests);
+  }
+
+  [[nodiscard]] Result<void> verify(const Receipt& given) const {
+    return ReceiptVerifier(genesis).verify(given);
+  }
+};
+
+const ThreeEpochs& three_epochs() {
+  static const ThreeEpochs chain;
+  return chain;
+}
+
+TEST(Receipts, VerifyFromGenesisAcrossChangesOfValidators) {
+  const ThreeEpochs& chain = three_epochs();
+  for (const auto& [height, hand_overs] : {std::pair(1U, 0U), {3, 0}, {4, 1}, {5, 1}, {6, 2}}) {
+    const Receipt receipt = chain.receipt(height, 0);
+    EXPECT_EQ(receipt.hand_overs.size(), hand_overs);
+    EXPECT_TRUE(chain.verify(receipt)) << height;
+  }
+  const Genesis other = must(Genesis::create(with(a_charter(), [](Charter& c) { ++c.time; })));
+  EXPECT_TRUE(fails_with(ReceiptVerifier(other).verify(chain.receipt(1, 0)), wrong_scope));
+}
+
+TEST(Receipts, OfOneBlockShareOneCheckOfTheCertificate) {
+  const ThreeEpochs& chain = three_epochs();
+  const Receipt first = chain.receipt(6, 0);
+  ReceiptVerifier verifier(chain.genesis);
+  for (std::uint32_t index = 0; index < 7; ++index) {
+    Receipt receipt = page::receipt(chain.blocks[5], index);
+    receipt.certificate = first.certificate;
+    receipt.hand_overs = first.hand_overs;
+    const Result<void> verdict = verifier.verify(receipt);
+    EXPECT_TRUE(index < 6 ? verdict.has_value() : fails_with(verdict, transaction_refused));
+    // The block's, and those of the two hand-overs.
+    EXPECT_EQ(verifier.certificates_checked(), 3U);
+  }
+}
+
+TEST(Receipts, NeedFourOfFiveShares) {
+  const ThreeEpochs& chain = three_epochs();
+  const Receipt receipt = chain.receipt(2, 0);
+  const Certificate all = certify(chain.genesis.hash(), chain.profiles[0], receipt.header, 5);
+  // One verifier, which must not take a known header for a certified one.
+  ReceiptVerifier verifier(chain.genesis);
+  const auto holds = [&](const Certificate& shares) {
+    return verifier.verify(with(receipt, [&](Receipt& r) { r.certificate = shares; })).has_value();
+  };
+  EXPECT_TRUE(holds(all));
+  EXPECT_TRUE(holds({all[0], all[2], all[3], all[4]}));
+  EXPECT_FALSE(holds({}));
+  EXPECT_FALSE(holds({all[0], all[1], all[2]}));
+  EXPECT_FALSE(holds({all[0], all[1], all[2], all[2]}));
+  EXPECT_FALSE(holds({all[0], all[1], all[2], {4, all[2].signature}}));
+  EXPECT_FALSE(holds({all[0], all[1], all[2], all[3], {6, all[4].signature}}));
+  EXPECT_FALSE(holds({all[1], all[0], all[2], all[3]}));
+}
+
+TEST(Receipts, ARefusalIsNotMadeASettlementNorAPlaceInvented) {
+  const ThreeEpochs& chain = three_epochs();
+  const Receipt last = chain.receipt(6, 6);
+  EXPECT_TRUE(fails_with(chain.verify(with(last, [](Receipt& r) { r.outcome = {}; })),
+                         merkle_proof_invalid));
+  // An odd last leaf pairs with itself, so its proof would serve the next place too.
+  EXPECT_TRUE(
+      fails_with(chain.verify(with(last, [](Receipt& r) { r.index = 7; })), merkle_proof_invalid));
+  EXPECT_TRUE(fails_with(chain.verify(with(last, [](Receipt& r) { r.proof.pop_back(); })),
+                         merkle_proof_invalid));
+  EXPECT_TRUE(fails_with(chain.verify(with(last, [](Receipt& r) { r.proof.push_back(r.id); })),
+                         merkle_proof_invalid));
+}
+
+TEST(Receipts, NeedEachHandOverInItsPlace) {
+  const ThreeEpochs& chain = three_epochs();
+  const Receipt receipt = chain.receipt(6, 0);
+  const HandOver& first = receipt.hand_overs[0];
+  const HandOver& second = receipt.hand_overs[1];
+  for (const std::vector<HandOver>& steps : {std::vector<HandOver>{},
+                                             {first},
+                                             {second},
+                                             {second, first},
+                                             {first, first, second},
+                                             {first, second, second}}) {
+    EXPECT_TRUE(fails_with(chain.verify(with(receipt, [&](Receipt& r) { r.hand_overs = steps; })),
+                           invalid_block));
+  }
+  // An ordinary block hands over to nobody, not even to its own validators.
+  Receipt early = chain.receipt(2, 0);
+  const Block ordinary = chain.certified(1);
+  early.hand_overs = {{ordinary.header, ordinary.certificate, chain.profiles[0]}};
+  EXPECT_TRUE(fails_with(chain.verify(early), invalid_block));
+}
+
+TEST(Receipts, OnlyTheOutgoingValidatorsHandOver) {
+  const ThreeEpochs& chain = three_epochs();
+  const Hash& genesis = chain.genesis.hash();
+  // Block 4 as `next` would have made it, after a hand-over by those shares of `signers`.
+  const auto under = [&](const Profile& next, const Profile& signers, std::size_t shares,
+                         std::uint64_t height = 4) {
+    Receipt receipt = chain.receipt(4, 0);
+    HandOver& step = receipt.hand_overs.at(0);
+    step.profile = next;
+    receipt.header.height = height;
+    step.header.next_profile = receipt.header.profile = page::hash("PROFILE", page::form(next));
+    if (shares > 0) step.certificate = certify(genesis, signers, step.header, shares);
+    receipt.certificate = certify(genesis, next, receipt.header, next.validators.threshold);
+    return receipt;
+  };
+  const Profile& outgoing = chain.profiles[0];
+  Profile usurpers = chain.profiles[3];
+  usurpers.validators = a_roster("u", 4, 5);
+  EXPECT_TRUE(chain.verify(under(usurpers, outgoing, 4)));
+  EXPECT_FALSE(chain.verify(under(usurpers, outgoing, 0)));
+  EXPECT_FALSE(chain.verify(under(usurpers, outgoing, 3)));
+  EXPECT_FALSE(chain.verify(under(usurpers, usurpers, 4)));
+  Receipt swapped = under(usurpers, outgoing, 0);
+  swapped.hand_overs[0].header = chain.blocks[2].header;
+  EXPECT_TRUE(fails_with(chain.verify(swapped), invalid_block));
+
+  // Not even they go back in height, skip an epoch, or leave the mode.
+  EXPECT_TRUE(fails_with(chain.verify(under(usurpers, outgoing, 4, 3)), invalid_block));
+  usurpers.epoch = 2;
+  EXPECT_TRUE(fails_with(chain.verify(under(usurpers, outgoing, 4)), invalid_block));
+  Profile classical = a_charter(Mode::off).profile;
+  classical.epoch = 1;
+  EXPECT_TRUE(fails_with(chain.verify(under(classical, outgoing, 4)), unsupported_suite));
+}
+
+// Every byte, but only every `stride`th within the signatures and the keys.
+void expect_each_change_refused(const Receipt& receipt, std::size_t stride) {
+  const std::string form = page::form(receipt);
+  std::vector<bool> skipped(form.size());
+  const auto stride_through = [&](const Bytes& bytes) {
+    for (auto at = form.find(text_of(bytes)); at != std::string::npos;
+         at = form.find(text_of(bytes), at + 1)) {
+      for (std::size_t i = 0; i + 1 < bytes.size(); ++i) skipped[at + i] = i % stride != 0;
+    }
+  };
+  for (const Share& share : receipt.certificate) stride_through(share.signature);
+  for (const HandOver& step : receipt.hand_overs) {
+    for (const Share& share : step.certificate) stride_through(share.signature);
+    for (const Seat& seat : step.profile.validators.seats) stride_through(seat.key);
+    for (const Seat& seat : step.profile.governance.seats) stride_through(seat.key);
+  }
+
+  ReceiptVerifier verifier(three_epochs().genesis);
+  ASSERT_TRUE(verifier.verify(must(decode<Receipt>(bytes_of(form)))));
+  test::Random random(stride);
+  Bytes bytes = copy_of(form);
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    if (skipped[at]) continue;
+    random.flip_a_bit({&bytes[at], 1});
+    if (const Result<Receipt> altered = decode<Receipt>(bytes)) {
+      const Result<void> verdict = verifier.verify(*altered);
+      EXPECT_TRUE(!verdict && verdict.error().reason != transaction_refused) << "byte " << at;
+    }
+    bytes[at] = static_cast<std::uint8_t>(form[at]);
+  }
+}
+
+TEST(Receipts, NoByteCanChange) { expect_each_change_refused(three_epochs().receipt(6, 2), 401); }
+
+TEST(LongReceipts, NoByteCanChange) { expect_each_change_refused(three_epochs().receipt(6, 2), 1); }
+
+}  // namespace
+}  // namespace twinseal::settle::ledger::tests
