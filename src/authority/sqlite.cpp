@@ -1,6 +1,7 @@
 #include "authority/sqlite.hpp"
 
 #include <new>
+#include <vector>
 
 #include <twinseal/text.hpp>
 
@@ -9,7 +10,7 @@
 
 namespace twinseal::sqlite {
 
-Result<Database> Database::open(const std::filesystem::path& path) {
+Result<Database> Database::open(const std::filesystem::path& path, const Schema& schema) {
   // SQLite's own message would not say why. The file is not opened to find out, since closing it
   // would drop the locks that this process holds on it.
   std::string name = printable(path.string());
@@ -18,16 +19,44 @@ Result<Database> Database::open(const std::filesystem::path& path) {
   if (cause) return io_failure("open", name, cause.value());
   if (!regular) return fail(Reason::io_error, "{} is not a regular file", name);
   // Names such as ":memory:" and "file:…" mean something else to SQLite.
-  return connect(("." / path).c_str(), std::move(name));
+  Result<Database> database = connect(("." / path).c_str(), std::move(name));
+  if (!database) return database;
+  if (const Result<void> ours = database->check(schema); !ours) return pass_on(ours);
+  return database;
 }
 
-Result<Database> Database::in_memory() { return connect(":memory:", "the store"); }
+Result<Database> Database::in_memory(const Schema& schema) {
+  Result<Database> database = connect(":memory:", std::string(schema.what));
+  if (!database) return database;
+  std::vector<std::string> steps = {
+      fmt::format("PRAGMA application_id = {}", schema.application_id),
+      fmt::format("PRAGMA user_version = {}", schema.version)};
+  steps.insert(steps.end(), schema.tables.begin(), schema.tables.end());
+  for (const std::string& sql : steps) {
+    if (const Result<void> done = database->run(sql); !done) return pass_on(done);
+  }
+  return database;
+}
+
+Result<void> Database::check(const Schema& schema) {
+  const auto application = value_of("PRAGMA application_id");
+  if (!application) return pass_on(application);
+  if (*application != std::to_string(schema.application_id)) {
+    return fail(Reason::io_error, "{} is not {} of twinseal's", name_, schema.what);
+  }
+  const auto version = value_of("PRAGMA user_version");
+  if (!version) return pass_on(version);
+  if (*version == std::to_string(schema.version)) return {};
+  return fail(Reason::unknown_version, "{} is of version {}, and only version {} is known", name_,
+              version->value_or("0"), schema.version);
+}
 
 Result<Database> Database::connect(const char* location, std::string name) {
   constexpr int kPatienceInMilliseconds = 60'000;
   Database database(std::move(name));
   sqlite3* handle = nullptr;
-  const int status = sqlite3_open_v2(location, &handle, SQLITE_OPEN_READWRITE, nullptr);
+  const int status =
+      sqlite3_open_v2(location, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
   database.handle_.reset(handle);
   if (status != SQLITE_OK) return database.failure();
   sqlite3_busy_timeout(handle, kPatienceInMilliseconds);
@@ -41,6 +70,25 @@ Result<Database> Database::connect(const char* location, std::string name) {
 
 Result<void> Database::run(std::string_view sql, std::initializer_list<std::string_view> parameters,
                            const std::function<void(std::string_view)>& visit) {
+  return step_through(sql, parameters, [&](sqlite3_stmt* row) {
+    if (visit) visit(column(row, 0));
+  });
+}
+
+Result<void> Database::for_each_pair(
+    std::string_view sql, const std::function<void(std::string_view, std::string_view)>& visit) {
+  return step_through(sql, {}, [&](sqlite3_stmt* row) { visit(column(row, 0), column(row, 1)); });
+}
+
+std::string_view Database::column(sqlite3_stmt* row, int index) const {
+  const auto* const data = static_cast<const char*>(sqlite3_column_blob(row, index));
+  if (data == nullptr && sqlite3_errcode(handle_.get()) == SQLITE_NOMEM) throw std::bad_alloc();
+  return {data, static_cast<std::size_t>(sqlite3_column_bytes(row, index))};
+}
+
+Result<void> Database::step_through(std::string_view sql,
+                                    std::initializer_list<std::string_view> parameters,
+                                    const std::function<void(sqlite3_stmt*)>& visit) {
   auto found = statements_.find(sql);
   if (found == statements_.end()) {
     sqlite3_stmt* compiled = nullptr;
@@ -63,13 +111,28 @@ Result<void> Database::run(std::string_view sql, std::initializer_list<std::stri
     }
   }
   int status = sqlite3_step(running.get());
-  for (; status == SQLITE_ROW; status = sqlite3_step(running.get())) {
-    const auto* const data = static_cast<const char*>(sqlite3_column_blob(running.get(), 0));
-    if (data == nullptr && sqlite3_errcode(handle_.get()) == SQLITE_NOMEM) throw std::bad_alloc();
-    if (visit) visit({data, static_cast<std::size_t>(sqlite3_column_bytes(running.get(), 0))});
-  }
+  for (; status == SQLITE_ROW; status = sqlite3_step(running.get())) visit(running.get());
   if (status != SQLITE_DONE) return failure();
   return {};
+}
+
+Result<std::optional<std::string>> Database::value_of(
+    std::string_view sql, std::initializer_list<std::string_view> parameters) {
+  std::optional<std::string> value;
+  const Result<void> read = run(sql, parameters, [&](std::string_view found) { value = found; });
+  if (!read) return pass_on(read);
+  return value;
+}
+
+Result<void> Database::transact(bool writes, const std::function<Result<void>()>& work) {
+  Result<void> outcome = run(writes ? "BEGIN IMMEDIATE" : "BEGIN");
+  if (!outcome) return outcome;
+  // A transaction that cannot be ended fails every later one.
+  const std::unique_ptr<Database, void (*)(Database*)> undo(this, [](Database* self) {
+    if (sqlite3_get_autocommit(self->handle_.get()) == 0) static_cast<void>(self->run("ROLLBACK"));
+  });
+  outcome = work();
+  return outcome ? run("COMMIT") : outcome;
 }
 
 Result<void> Database::copy_to(AtomicFile& file) const {

@@ -9,6 +9,8 @@
 #include <initializer_list>
 #include <map>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,12 +19,22 @@
 
 namespace twinseal::sqlite {
 
+// SQLite keeps the id and the version in the file's header.
+struct Schema {
+  std::string_view what;  // For messages: "a store".
+  std::uint32_t application_id;
+  std::uint32_t version;
+  std::span<const std::string_view> tables;
+};
+
 // For one thread at a time.
 class Database {
  public:
-  // The file must exist. One that cannot be written can still be read.
-  [[nodiscard]] static Result<Database> open(const std::filesystem::path& path);
-  [[nodiscard]] static Result<Database> in_memory();
+  // The file must exist, and be of that schema. One that cannot be written can still be read.
+  [[nodiscard]] static Result<Database> open(const std::filesystem::path& path,
+                                             const Schema& schema);
+  // With empty tables.
+  [[nodiscard]] static Result<Database> in_memory(const Schema& schema);
 
   // Safe to show.
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -33,7 +45,16 @@ class Database {
                                  std::initializer_list<std::string_view> parameters = {},
                                  const std::function<void(std::string_view)>& visit = {});
 
-  [[nodiscard]] bool in_transaction() const { return sqlite3_get_autocommit(handle_.get()) == 0; }
+  // The same for a statement with two columns and no parameters.
+  [[nodiscard]] Result<void> for_each_pair(
+      std::string_view sql, const std::function<void(std::string_view, std::string_view)>& visit);
+
+  // The first column of a statement's last row.
+  [[nodiscard]] Result<std::optional<std::string>> value_of(
+      std::string_view sql, std::initializer_list<std::string_view> parameters = {});
+
+  // Runs `work` in a transaction, which is undone if it fails or throws.
+  [[nodiscard]] Result<void> transact(bool writes, const std::function<Result<void>()>& work);
 
   // Writes the whole database, as a file has it.
   [[nodiscard]] Result<void> copy_to(AtomicFile& file) const;
@@ -47,6 +68,11 @@ class Database {
 
   explicit Database(std::string name) : name_(std::move(name)) {}
   static Result<Database> connect(const char* location, std::string name);
+  [[nodiscard]] Result<void> step_through(std::string_view sql,
+                                          std::initializer_list<std::string_view> parameters,
+                                          const std::function<void(sqlite3_stmt*)>& visit);
+  [[nodiscard]] std::string_view column(sqlite3_stmt* row, int index) const;
+  [[nodiscard]] Result<void> check(const Schema& schema);
   [[nodiscard]] std::unexpected<Error> failure() const;
 
   std::string name_;

@@ -1,0 +1,19 @@
+target_sources(twinseal_settle_objects PRIVATE
+  api.cpp
+  archive.cpp
+  client.cpp
+  cluster.cpp
+  cluster_choice.cpp
+  cluster_offer.cpp
+  config.cpp
+  desk.cpp
+  etcd.cpp
+  metrics.cpp
+  node.cpp
+  order.cpp
+  peers.cpp
+  pool.cpp
+  records.cpp
+  replay.cpp
+  solo.cpp)
+add_subdirectory(http)
