@@ -21,7 +21,8 @@ Failure system_failure(std::string_view action) {
 
 bool is_trouble(Reason reason) {
   return reason == Reason::io_error || reason == Reason::invalid_argument ||
-         reason == Reason::unavailable || reason == Reason::key_unsupported;
+         reason == Reason::unavailable || reason == Reason::key_unsupported ||
+         reason == Reason::timed_out;
 }
 
 Failure item_failure(std::string_view place, const Error& error, std::string hint) {

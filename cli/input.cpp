@@ -31,6 +31,20 @@ bool is_same_file(const std::optional<FileStatus>& one, const std::optional<File
   return one && other && one->st_dev == other->st_dev && one->st_ino == other->st_ino;
 }
 
+void refuse_shared_input(const std::string& input, const std::vector<std::string>& key_files) {
+  const auto stream = status_of(input);
+  if (!stream) return;
+  const bool standard = is_same_file(stream, status_of(kStandardStream));
+  if (!standard && !S_ISFIFO(stream->st_mode)) return;
+  for (const std::string& path : key_files) {
+    if (path != kStandardStream && is_same_file(status_of(path), stream)) {
+      throw Failure(
+          fmt::format("{} is also the input, and one stream cannot be both", printable(path)),
+          "give one of the two as a file");
+    }
+  }
+}
+
 InputFile open_input(const std::string& path) {
   return path == kStandardStream ? InputFile::standard_input() : must(InputFile::open(path));
 }

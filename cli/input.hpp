@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <twinseal/files.hpp>
 #include <twinseal/result.hpp>
@@ -27,6 +28,9 @@ using FileStatus = struct stat;
 // Whether both exist, and are one file.
 [[nodiscard]] bool is_same_file(const std::optional<FileStatus>& one,
                                 const std::optional<FileStatus>& other);
+
+// Fails if one of `key_files` is the very stream that `input` is, which can be read only once.
+void refuse_shared_input(const std::string& input, const std::vector<std::string>& key_files);
 
 // A path, or "-" for standard input.
 [[nodiscard]] InputFile open_input(const std::string& path);

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -7,6 +8,7 @@
 #include <cstddef>
 #include <exception>
 #include <new>
+#include <string_view>
 
 #include <twinseal/text.hpp>
 
@@ -40,8 +42,20 @@ void prepare_process() {
   }
 }
 
+// Any other error would quote the argument.
+void refuse_typed_secret_keys(std::span<const char* const> arguments) {
+  for (std::size_t i = 1; i < arguments.size(); ++i) {
+    const std::string_view argument = arguments[i];
+    if (argument.contains("AGE-SECRET-KEY-") || argument.contains("PRIVATE KEY-----")) {
+      throw Failure(fmt::format("argument {} holds a secret key: give the name of its file", i),
+                    "other users, and the shell's history, may now have seen it");
+    }
+  }
+}
+
 ExitStatus run_and_report(std::span<const char* const> arguments) {
   try {
+    refuse_typed_secret_keys(arguments);
     return run_command_line(arguments);
   } catch (const Failure& failure) {
     print_error(failure.what());

@@ -12,6 +12,7 @@
 #include <twinseal/keys.hpp>
 #include <twinseal/settle/commitment.hpp>
 #include <twinseal/settle/store.hpp>
+#include <twinseal/settle/tls_certificate.hpp>
 #include <twinseal/text.hpp>
 
 #include "commands/age/age.hpp"
@@ -35,6 +36,7 @@ bool holds_key(SecretBytes contents) {
   const std::string_view text = trimmed(text_of(contents.expose()));
   if (text.starts_with('{') || looks_prepared(text)) return false;
   if (is_age_key_file(contents.expose())) return true;
+  if (is_age_ciphertext(contents.expose())) return false;
   const auto key = PublicKey::parse(contents.expose());
   return key || key.error().reason == Reason::secret_key_given ||
          key.error().reason == Reason::key_unsupported || has_pem_key_line(std::move(contents));
@@ -45,6 +47,10 @@ const char* irreplaceable_in(const std::string& path) {
   SecretBytes start = must(must(InputFile::open(path)).read_at_most(kMaxKeyFileSize + 1));
   if (settle::looks_like_store(start.expose())) return "a database, and those";
   if (settle::ValueOpening::recognises(start.expose())) return "an opening, and openings";
+  if (settle::TlsCertificate::recognises(start.expose()) &&
+      !text_of(start.expose()).contains(" KEY-----")) {
+    return "a certificate, and certificates";
+  }
   return holds_key(std::move(start)) ? "a key, and keys" : nullptr;
 }
 
@@ -76,14 +82,24 @@ void refuse_to_overwrite(const std::string& path, const FileStatus& target,
 
 }  // namespace
 
-Output::Output(const std::string& path, const std::vector<std::string>& sources) {
+std::size_t plain_text_size(std::string_view text) {
+  for (std::size_t size = 0;; ++size) {
+    size += printable_size(text.substr(size));
+    const std::string_view rest = text.substr(size);
+    if (!rest.starts_with('\n') && !rest.starts_with('\t') && !rest.starts_with("\r\n"))
+      return size;
+  }
+}
+
+Output::Output(const std::string& path, const std::vector<std::string>& sources,
+               OutputOptions options) {
   const auto target = status_of(path, STDOUT_FILENO);
   if (target && S_ISREG(target->st_mode)) refuse_to_overwrite(path, *target, sources);
   if (path == kStandardStream) {
     is_terminal_ = isatty(STDOUT_FILENO) != 0;
   } else {
     is_terminal_ = target && S_ISCHR(target->st_mode) && names_terminal(path);
-    file_ = must(AtomicFile::create(path));
+    file_ = must(AtomicFile::create(path, {.secret = options.secret}));
   }
 }
 
@@ -107,6 +123,18 @@ void Output::write(std::string_view text) {
     must(file_->write(bytes_of(text)));
   } else if (!write_all(STDOUT_FILENO, text)) {
     throw system_failure("write to standard output");
+  }
+}
+
+void Output::write_displayable(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t size = is_terminal_ ? plain_text_size(text) : text.size();
+    if (size > 0) {
+      write(text.substr(0, size));
+    } else {
+      write(printable(text.substr(0, 1)));
+    }
+    text.remove_prefix(std::max<std::size_t>(size, 1));
   }
 }
 

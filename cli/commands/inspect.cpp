@@ -7,7 +7,7 @@
 #include <twinseal/json.hpp>
 #include <twinseal/keys.hpp>
 #include <twinseal/record.hpp>
-#include <twinseal/settle/sealing.hpp>
+#include <twinseal/settle/keys.hpp>
 #include <twinseal/text.hpp>
 
 #include "commands.hpp"
@@ -70,9 +70,10 @@ std::optional<Description> describe_age(const Subject& subject) {
 }
 
 std::optional<Description> describe_settle(const Subject& subject) {
-  for (const auto describer : {describe_envelope, describe_commitment, describe_certificate}) {
+  for (const auto describer : {describe_envelope, describe_commitment}) {
     if (auto description = describer(subject.contents)) return description;
   }
+  if (auto description = describe_certificate(subject.contents, subject.name)) return description;
   return describe_authority_file(subject.contents, subject.options->input);
 }
 
@@ -171,9 +172,12 @@ Description describe(const Subject& subject) {
         describe_age, describe_settle, describe_key, describe_raw_signature}) {
     if (auto description = describer(subject)) return *description;
   }
-  throw Failure(fmt::format("{} is not a key, a signed record, a signature or a prepared message",
-                            subject.name),
-                hint_for(subject));
+  throw Failure(
+      fmt::format("{} is not a key, a certificate, a signature, a signed record, a claim, "
+                  "a receipt, a key log, a prepared message, an encrypted file, an envelope, "
+                  "a commitment, or a file of an instruction, a quorum or a registry",
+                  subject.name),
+      hint_for(subject));
 }
 
 }  // namespace

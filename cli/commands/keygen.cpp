@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <twinseal/settle/sealing.hpp>
+#include <twinseal/settle/keys.hpp>
 
 #include "commands.hpp"
 #include "commands/age/age.hpp"

@@ -1,7 +1,7 @@
 #include <exception>
 #include <string>
 
-#include <twinseal/settle/sealing.hpp>
+#include <twinseal/settle/keys.hpp>
 
 #include "commands.hpp"
 #include "commands/age/age.hpp"
@@ -26,7 +26,6 @@ Result<std::string> public_part_of(ByteView key_file, const PassphraseSource& pa
 }  // namespace
 
 ExitStatus run(const PubkeyOptions& options) {
-  refuse_typed_identity(options.key.path);
   Output output(options.output, sources(options.key));
   if (options.der) output.expect_binary("DER");
   // It is read only once, since it may be a pipe.

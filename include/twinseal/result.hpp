@@ -90,6 +90,7 @@ enum class Reason : std::uint16_t {
   replayed = 451,
   consent_required = 452,
   handshake_failed = 453,
+  timed_out = 454,
 };
 
 /// The reason's code, as spelt above: "bad_signature".

@@ -17,6 +17,9 @@ namespace TWINSEAL_EXPORT twinseal {
 /// Applied to JSON without line breaks or tabs, it gives JSON with the same value.
 std::string printable(std::string_view text);
 
+/// How many bytes at the start of `text` are left as they are by `printable`. It copies nothing.
+[[nodiscard]] std::size_t printable_size(std::string_view text) noexcept;
+
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 /// `text` without a byte-order mark before it, or spaces, tabs and line breaks around it.

@@ -1,4 +1,4 @@
-#include <twinseal/settle/deployment.hpp>
+#include "authority/deployment.hpp"
 
 #include <twinseal/settle/signature.hpp>
 
@@ -9,6 +9,7 @@
 namespace twinseal::settle {
 namespace {
 
+constexpr std::string_view kDeploymentLabel = "ZKFMI:DEPLOYMENT-CRYPTO:v1";
 constexpr FormKind kDeploymentForm = {.what = "the deployment policy", .max_size = 4096};
 
 Result<std::string> under_policy(const Deployment& policy, const SuiteKey& key, ByteView message) {
@@ -62,11 +63,24 @@ std::string Deployment::json() const {
 Bytes Deployment::encode() const {
   std::string bytes;
   Writer(bytes)
-      .literal("ZKFMI:DEPLOYMENT-CRYPTO:v1")
+      .literal(kDeploymentLabel)
       .number<std::uint16_t>(kVersion)
       .number<std::uint8_t>(std::to_underlying(mode_))
       .string(id_);
   return copy_of(bytes);
+}
+
+Result<Deployment> read_deployment(Reader& in) {
+  const bool labelled = in.literal(kDeploymentLabel);
+  const auto version = in.number<std::uint16_t>();
+  const auto mode = static_cast<Mode>(in.number<std::uint8_t>());
+  const std::string_view id = in.string();
+  if (!labelled || !in.ok()) {
+    return fail(Reason::invalid_encoding, "{} is damaged or cut short", kDeploymentForm.what);
+  }
+  if (const auto known = check_version(version, kDeploymentForm.what); !known)
+    return pass_on(known);
+  return Deployment::create(std::string(id), mode);
 }
 
 Result<void> Deployment::admit(const Deployment& other) const {

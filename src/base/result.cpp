@@ -138,6 +138,8 @@ std::string_view name_of(Reason reason) noexcept {
       return "consent_required";
     case Reason::handshake_failed:
       return "handshake_failed";
+    case Reason::timed_out:
+      return "timed_out";
   }
   return "unknown";
 }

@@ -78,6 +78,16 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::size_t printable_size(std::string_view text) noexcept {
+  std::size_t size = 0;
+  while (size < text.size()) {
+    const std::optional<Character> character = first_character(text.substr(size));
+    if (!character || steers_a_terminal(character->code)) break;
+    size += character->size;
+  }
+  return size;
+}
+
 std::string_view trimmed(std::string_view text) noexcept {
   constexpr std::string_view kWhiteSpace = " \t\r\n";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());

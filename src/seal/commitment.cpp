@@ -6,6 +6,7 @@
 
 #include <twinseal/text.hpp>
 
+#include "authority/deployment.hpp"
 #include "authority/encoding.hpp"
 #include "authority/form.hpp"
 #include "base/secret.hpp"
@@ -30,26 +31,14 @@ std::unexpected<Error> damaged_opening(std::string_view how) {
   return fail(Reason::invalid_encoding, "the opening is damaged: {}", how);
 }
 
-// The inverse of `Deployment::encode`.
-Result<Deployment> read_opening_policy(Reader& in) {
-  const bool labelled = in.literal("ZKFMI:DEPLOYMENT-CRYPTO:v1");
-  const auto version = in.number<std::uint16_t>();
-  const auto mode = static_cast<Mode>(in.number<std::uint8_t>());
-  const std::string_view id = in.string();
-  if (!labelled || !in.ok()) return damaged_opening("it has no whole deployment policy");
-  const Result<void> known = check_version(version, "the opening's deployment policy");
-  if (!known) return pass_on(known);
-  return Deployment::create(std::string(id), mode);
-}
-
 Result<ValueOpening> read_preimage(ByteView preimage) {
   Reader in(preimage);
   if (!in.literal(kCommitmentLabel)) return damaged_opening("it lacks its label");
   if (!in.literal(kCommitmentVersion) && in.ok()) {
     return fail(Reason::unknown_version, "the opening is not of version 1, the only one known");
   }
-  Result<Deployment> deployment = read_opening_policy(in);
-  if (!deployment) return pass_on(deployment);
+  Result<Deployment> deployment = read_deployment(in);
+  if (!deployment) return about("in the opening", deployment.error());
   const CommitmentScope scope = {std::move(*deployment), in.array<32>()};
   const ByteView value = in.bytes(in.number<std::uint64_t>());
   const ByteView salt = in.bytes(kCommitmentSaltSize);

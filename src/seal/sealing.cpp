@@ -94,17 +94,6 @@ Result<SignedEnvelope> RecipientKey::seal(const EnvelopeTerms& terms, ByteView m
   return SignedEnvelope{std::move(*envelope), sender.public_key().suite(), std::move(*signature)};
 }
 
-Result<Envelope> seal(ByteView recipient_key, const EnvelopeTerms& terms, ByteView message) {
-  if (const Result<void> fits = check_message(message, terms); !fits) return pass_on(fits);
-  const Result<SuiteKey> key = SuiteKey::from_bytes(kSealingSuite, recipient_key);
-  if (!key && recipient_key.size() != hybrid_kem::kPublicKeySize) {
-    return fail(Reason::invalid_encoding, "{}", key.error().message);
-  }
-  const Result<RecipientKey> recipient = key ? RecipientKey::from(*key) : pass_on(key);
-  if (!recipient) return pass_on(recipient);
-  return recipient->seal(terms, message);
-}
-
 Result<void> verify_sender(const SignedEnvelope& sealed, const EnvelopeTerms& terms,
                            const SuiteKey& sender, const SuiteKey& recipient) {
   if (Result<void> fits = check_envelope(sealed.envelope, terms); !fits) return fits;

@@ -23,15 +23,23 @@ using der::Tag;
 constexpr std::array<std::string_view, 3> kLabels = {"PUBLIC KEY", "PRIVATE KEY",
                                                      "ENCRYPTED PRIVATE KEY"};
 
+// What was wanted instead of another algorithm's key, of a certificate, and of an age key.
+constexpr std::string_view kOurKey =
+    "a hybrid or Ed25519 key in PKCS#8 or SubjectPublicKeyInfo form";
+constexpr std::string_view kBareKey = "a bare key";
+constexpr std::string_view kNoAgeKey = "a key for signing or sealing";
+
 struct ForeignFormat {
   std::string_view sign;
   std::string_view name;
+  std::string_view wanted = kOurKey;
 };
 
 // Told by a part of the PEM label. The first match counts.
-constexpr std::array<ForeignFormat, 7> kForeignBlocks = {{
-    {"CERTIFICATE REQUEST", "a certificate request"},
-    {"CERTIFICATE", "a certificate"},
+constexpr std::array<ForeignFormat, 8> kForeignBlocks = {{
+    {"CERTIFICATE REQUEST", "a certificate request", kBareKey},
+    {"CERTIFICATE", "a certificate", kBareKey},
+    {"AGE ENCRYPTED FILE", "an encrypted age key or file", kNoAgeKey},
     {"OPENSSH PRIVATE", "an OpenSSH secret key"},
     {"PGP ", "OpenPGP data"},
     {"RSA P", "an RSA key"},
@@ -40,7 +48,9 @@ constexpr std::array<ForeignFormat, 7> kForeignBlocks = {{
 }};
 
 // Told by a part of the text.
-constexpr std::array<ForeignFormat, 6> kForeignTexts = {{
+constexpr std::array<ForeignFormat, 8> kForeignTexts = {{
+    {"AGE-SECRET-KEY-", "an age secret key, for decrypting files", kNoAgeKey},
+    {"age1pq1", "an age recipient, for encrypting files", kNoAgeKey},
     {"ssh-ed25519 AAAA", "an OpenSSH public key"},
     {"ssh-rsa AAAA", "an OpenSSH public key"},
     {"ecdsa-sha2-nistp", "an OpenSSH public key"},
@@ -49,16 +59,14 @@ constexpr std::array<ForeignFormat, 6> kForeignTexts = {{
     {"\"kty\"", "a JSON Web Key"},
 }};
 
-std::unexpected<Error> unsupported(std::string_view what) {
-  return fail(Reason::key_unsupported,
-              "this is {}, not a hybrid or Ed25519 key in PKCS#8 or SubjectPublicKeyInfo form",
-              what);
+std::unexpected<Error> unsupported(std::string_view what, std::string_view wanted = kOurKey) {
+  return fail(Reason::key_unsupported, "this is {}, not {}", what, wanted);
 }
 
-std::optional<std::string_view> recognise(std::span<const ForeignFormat> formats,
-                                          std::string_view text) {
+std::optional<std::unexpected<Error>> recognise(std::span<const ForeignFormat> formats,
+                                                std::string_view text) {
   for (const ForeignFormat& format : formats) {
-    if (text.contains(format.sign)) return format.name;
+    if (text.contains(format.sign)) return unsupported(format.name, format.wanted);
   }
   return std::nullopt;
 }
@@ -81,7 +89,8 @@ Result<KeyForm> form_of(ByteView bytes) {
   } else if (fields.take(Tag::sequence)) {
     if (fields.take(Tag::bit_string)) return KeyForm::public_key;
     if (fields.take(Tag::octet_string)) return KeyForm::encrypted_key;
-    if (fields.take(Tag::sequence)) return unsupported("a certificate, or a request for one");
+    if (fields.take(Tag::sequence))
+      return unsupported("a certificate, or a request for one", kBareKey);
   }
   return unsupported("some other DER structure");
 }
@@ -103,7 +112,7 @@ Result<KeyDocument> decode_pem(std::vector<pem::Block> blocks) {
 
   const pem::Block& block = blocks.empty() ? first : blocks.front();
   if (std::ranges::find(kLabels, block.label) == kLabels.end()) {
-    if (const auto name = recognise(kForeignBlocks, block.label)) return unsupported(*name);
+    if (const auto foreign = recognise(kForeignBlocks, block.label)) return *foreign;
     return unsupported(fmt::format(R"(a PEM block labelled "{:.40}")", block.label));
   }
   Result<SecretBytes> der = pem::decode(block);
@@ -133,7 +142,7 @@ Result<KeyDocument> decode_key_file(ByteView contents) {
   if (!blocks) return pass_on(blocks);
   if (!blocks->empty()) return decode_pem(std::move(*blocks));
 
-  if (const auto name = recognise(kForeignTexts, *text)) return unsupported(*name);
+  if (const auto foreign = recognise(kForeignTexts, *text)) return *foreign;
   if (text->find_first_not_of(" \t\r\n") == std::string_view::npos) {
     return fail(Reason::key_malformed, "the key file is empty");
   }

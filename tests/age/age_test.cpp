@@ -474,6 +474,9 @@ TEST_F(Age, RecipientsAreChecked) {
   EXPECT_EQ(must(Recipient::parse(' ' + text + "\r\n")), good);
   EXPECT_TRUE(fails_with(with(0, 2, 0xff), Reason::invalid_key, "out of range"));
   EXPECT_TRUE(fails_with(with(ml_kem::kPublicKeySize, 32, 0), Reason::invalid_key, "small order"));
+  const auto high_bit = static_cast<std::uint8_t>(good.bytes().back() | 0x80U);
+  EXPECT_TRUE(
+      fails_with(with(good.bytes().size() - 1, 1, high_bit), Reason::invalid_key, "canonical"));
   EXPECT_TRUE(
       fails_with(Recipient::parse(text.substr(0, 900)), Reason::key_malformed, "cut short"));
   EXPECT_TRUE(fails_with(Recipient::parse("age1pqxyz"), Reason::key_unsupported, "X25519"));

@@ -51,6 +51,14 @@ TEST(Printable, EscapesEachByteThatIsNotUtf8) {
   EXPECT_EQ(printable("\xe2\xc3\xa9"), R"(\xe2é)");
 }
 
+TEST(Printable, MeasuresWhatItWouldKeep) {
+  EXPECT_EQ(printable_size(""), 0);
+  EXPECT_EQ(printable_size("Zoë"), 4);
+  for (const char* text : {"é\nz", "é\x1b", "é\u2028z", "é\xff", "é\xe2\x82"}) {
+    EXPECT_EQ(printable_size(text), 2) << printable(text);
+  }
+}
+
 TEST(Printable, LeavesNothingToEscape) {
   Random random(1);
   for (int round = 0; round < 2000; ++round) {

@@ -91,18 +91,41 @@ class Files(AgeTest):
             (["encrypt"], "-r RECIPIENT or -R FILE"),
             (["encrypt", "-R", "alice.pub"], ["signing", "keygen --age"]),
             (["encrypt", "-R", "identity.key"], ["identity.key: line 2: ", "secret key"]),
-            (["encrypt", "-R", secret], "was given a key"),
+            (["encrypt", "-R", secret], "holds a secret key"),
+            (["encrypt", "-R", self.read("identity.pub").decode().strip()], "was given a key"),
             (["encrypt", "-r", secret], ["secret key", "history"]),
             (["encrypt", "-r", "identity.pub"], "-R a file"),
             ([*ENCRYPT, "-r", "ssh-ed25519 AAAA"], ["classical", "quantum"]),
             (["decrypt", "-k", "alice.key"], ["signing", "keygen --age"]),
             (["decrypt", "-k", "identity.pub"], "not a secret key"),
             (["decrypt", "-k", "utf16.key"], "UTF-16"),
-            (["decrypt", "-k", secret], "was given a secret key"),
+            (["decrypt", "-k", secret], "holds a secret key"),
             (["decrypt", "-k", "identity-encrypted.key"], "passphrase"),
         ]:
             with self.subTest(arguments[:2], message=message):
                 self.assertNotIn(secret[-20:].encode(), self.fails(arguments, message))
+
+    def test_one_stream_is_not_both_the_keys_and_the_input(self):
+        public = self.read("identity.pub")
+        for arguments in [["encrypt", "-R", "/dev/stdin"], ["encrypt", "-R", "/dev/fd/0", "-"],
+                          ["encrypt", "-R", "/dev/stdin", "/dev/stdin"],
+                          ["decrypt", "-k", "/dev/stdin"]]:
+            with self.subTest(arguments), open(self.folder / "identity.pub", "rb") as file:
+                self.fails(arguments, "also the input", feed=public)
+                self.fails(arguments, "also the input", options={"stdin": file})
+        sealed = self.output(["encrypt", "-R", "/dev/stdin", self.write("plain", b"text")], public)
+        self.check(DECRYPT, feed=sealed, stdout=b"text")
+
+    def test_each_identity_file_is_tried(self):
+        self.check(["keygen", "--age", "-o", "bob"], stderr="age key",
+                   creates=["bob.key", "bob.pub"])
+        both = [*DECRYPT, "-k", "bob.key"]
+        for name in ["identity.pub", "bob.pub"]:
+            self.write("sealed", self.output(["encrypt", "-R", name], b"text"))
+            self.check([*both, "sealed"], stdout=b"text")
+        self.fails([*both, "-o", "bob.key", "sealed"], "which this command reads")
+        self.check([*DECRYPT, *["-k", "bob.key"] * 19, "sealed"], stdout=b"text")
+        self.fails([*DECRYPT, *["-k", "bob.key"] * 20, "sealed"], "limit of 20")
 
     def test_no_input_or_key_is_overwritten(self):
         self.write("sealed", self.output(ENCRYPT, b"text"))
@@ -266,8 +289,8 @@ class Keys(RealAge):
         for name, saved in as_people_save_it(self.read("identity.key")).items():
             with self.subTest(name):
                 self.fails([*ENCRYPT, "-o", self.write("saved", saved)], "never overwritten")
-        for _ in range(2):
-            self.check([*ENCRYPT, "-o", "sealed"], stdout="", creates=["sealed"])
+        for flags in [[], ["--armor"], []]:
+            self.check([*ENCRYPT, *flags, "-o", "sealed"], stdout="", creates=["sealed"])
 
     def test_inspect_names_each_file_and_shows_no_secret(self):
         public = self.inspect("identity.pub")

@@ -74,4 +74,5 @@ class Inspect(CommandTest):
                    feed=self.signed(log_of(1)))
         for contents in [b"hunter2", b'{"password":"hunter2"}']:
             self.assertNotIn(b"hunter2", self.fails(["inspect", "-"], "not a key", feed=contents))
+        self.fails(["inspect", "-"], ["certificate", "envelope", "receipt", "registry"], feed=b"?")
         self.fails(["inspect", "-"], "UTF-8", feed=self.read("alice.pub").decode().encode("utf-16"))

@@ -76,6 +76,8 @@ class Envelopes(WithSamples):
         terminal = {"stdout": theirs}
         self.check(OPEN, feed=self.output(SEAL, b"\x1b[2Jhello\n"), options=terminal)
         self.assertEqual(read_until(ours, b"\n"), b"\\u001b[2Jhello\r\n")
+        self.check(OPEN, feed=self.output(SEAL, b"a\tb\nc\rd\xc2\x9b."), options=terminal)
+        self.assertEqual(read_until(ours, b".\r\n"), b"a\tb\r\nc\\u000dd\\xc2\\x9b.\r\n")
         self.check([*SEAL, "--binary"], feed=MESSAGE, status=2, stderr="terminal", options=terminal)
 
     def test_a_long_message_is_pointed_to_encrypt(self):
@@ -96,12 +98,14 @@ class Envelopes(WithSamples):
                 ([*TERMS, "--size", "10", "note.json"], "holds 9 bytes"),
                 ([*TERMS, "short"], "cut short"),
                 ([*TERMS, "utf16"], "UTF-8"),
+                ([*TERMS, "signed"], ["is signed", "--from"]),
                 ([*TERMS, "--from", "carol.pub", "signed"], "invalid_signature"),
                 ([*TERMS, "--from", "alice.pub", "note.json"], "not signed")]:
             with self.subTest(flags):
                 self.fails(["open", "-k", "bob.key", "-o", "out", *flags], message, status=1)
 
     def test_mistakes_are_named(self):
+        age = SAMPLES.parent / "age"
         to_bob = ["seal", "--to", "bob.pub", "--purpose"]
         for arguments, message in [
                 (SEAL, "empty"),
@@ -119,7 +123,12 @@ class Envelopes(WithSamples):
                 ([*to_bob, "NoteOpening", "--context", "0" * 64], "zeros"),
                 (["open", "-k", "alice.key", *TERMS, "note.json"], "X25519MlKem768"),
                 (["open", "-k", "bob.pub", *TERMS, "note.json"], "public key"),
-                ([*OPEN, "padded-signed.json"], "--from"),
+                ([*OPEN, "--from", "bob.pub", "padded-signed.json"], "cannot sign"),
+                (["seal", "--to", age / "identity.pub", *TERMS], "an age recipient"),
+                (["open", "-k", age / "identity.key", *TERMS], "an age secret key"),
+                (["open", "-k", age / "identity-encrypted.key", *TERMS], "encrypted age key"),
+                (["seal", "--to", "/dev/stdin", *TERMS], "also the input"),
+                (["open", "-k", "/dev/stdin", *TERMS], "also the input"),
                 ([*OPEN, "-o", "note.json", "note.json"], "would overwrite")]:
             with self.subTest(arguments):
                 self.fails(arguments, message)

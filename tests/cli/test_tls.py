@@ -1,6 +1,7 @@
 """The tls commands, against each other and against OpenSSL's own, on loopback."""
 
 import base64
+import json
 import os
 import pty
 import random
@@ -71,8 +72,29 @@ class Fingerprints(TlsTest):
 
     def test_no_output_replaces_a_key_or_a_certificate(self):
         self.write("der.key", base64.b64decode(b"".join(self.read("node.key").splitlines()[1:-1])))
-        for name in ["venue.key", "node.key", "der.key", "node.crt"]:
-            self.fails(["sign", "-k", "alice.key", "-o", name], "never overwritten", feed=b"{}")
+        self.write("both.pem", self.read("node.crt") + self.read("node.key"))
+        for what, names in {"a key": ["venue.key", "node.key", "der.key", "both.pem"],
+                            "a certificate": ["node.crt", "node.der"]}.items():
+            for name in names:
+                self.fails(["sign", "-k", "alice.key", "-o", name],
+                           [f"holds {what}", "never overwritten"], feed=b"{}")
+
+    def test_inspect_names_damage(self):
+        pem = self.read("node.crt")
+        lines = pem.splitlines(keepends=True)
+        for damaged, message in [(b"".join(lines[:5] + lines[6:]), "certificate, or is damaged"),
+                                 (self.read("node.der")[:-1], "certificate, or is damaged"),
+                                 (pem[:500], "cut short"),
+                                 (pem.replace(lines[5], b"*\n"), "not base64")]:
+            self.fails(["inspect", self.write("bad.crt", damaged)], ["bad.crt: ", message])
+
+    def test_inspect_says_if_a_secret_key_is_beside_the_certificate(self):
+        pem, key = self.read("node.crt"), self.read("node.key")
+        for contents, secret in [(pem, False), (pem + key, True), (key + pem, True)]:
+            said = self.output(["inspect", "--json", "-"], contents)
+            self.assertIs(json.loads(said)["secret_key"], secret)
+            self.assertEqual(b"holds a secret key" in said, secret)
+            self.assertNotIn(key.splitlines()[1], said)
 
     def test_each_flag_is_in_the_manual(self):
         manual = (Path(__file__).parents[2] / "docs/tls.md").read_text()
@@ -114,6 +136,7 @@ class Certificates(TlsTest):
                   ["ends with its authority", "only by a pin"])
 
     def test_mistakes_are_named_and_leave_no_file(self):
+        self.write("venue.pub", self.output(["pubkey", "-k", "venue.key"]))
         for line, message in {
             f"{ISSUE} -o new": "--server, --client or both",
             f"{ISSUE} --client -o new.crt": "takes a name",
@@ -122,6 +145,8 @@ class Certificates(TlsTest):
             f"{ISSUE} --server --ip node.example -o new": "not an IP address",
             f"{ISSUE} --client -p alice.pub -o new": "TLS needs",
             f"{ISSUE} --client -p node.key -o new": "secret key",
+            f"{ISSUE} --client -p node.crt -o new": ["a certificate, not a bare key", "pubkey"],
+            f"{ISSUE} --client -p venue.pub -o new": "the authority's own",
             "tls issue --ca venue.crt --name bank --client -o new": "takes a name",
             "tls issue --ca node --name bank --client -o new": "not an authority's",
             "tls serve -k alice.key --cert node.crt --trust venue.crt": "TLS needs",
@@ -272,6 +297,24 @@ class WithOpenssl(TlsTest):
         self.check(f"{CONNECT} --trust root.crt --port {port}".split(), feed=b"ping\n",
                    stdout=b"gnip\n", stderr='the server is "CN=theirs"')
         self.check_summary(server, b"")
+
+    def test_an_intermediate_authority_appends_its_chain(self):
+        self.certify_authority("root", None)
+        self.certify_through("theirs", "mldsa65")
+        self.write("theirs-lower.crt", self.read("theirs.chain") + self.read("root.crt"))
+        issue = "tls issue --ca theirs-lower --name bank --client"
+        self.make(f"{issue} -o bank")
+        self.write("bank.pub", self.output(["pubkey", "-k", "bank.key"]))
+        self.check(f"{issue} -p bank.pub -o again".split(), stderr="wrote", creates=["again.crt"])
+        for name in ["bank.crt", "again.crt"]:
+            links = self.read(name).partition(b"-----END CERTIFICATE-----\n")[2]
+            self.assertEqual(links, self.read("theirs.chain"))
+
+        server, port = self.serve("--trust root.crt", stdin=subprocess.DEVNULL)
+        connect = "tls connect -k bank.key --cert bank.crt --trust"
+        self.fails(f"{connect} theirs.chain --port {port}".split(), ["self-signed root", "CN=root"])
+        self.check(f"{connect} venue.crt --port {port}".split(), feed=b"ping", stderr="server is")
+        self.ends(server, 0, 'the client is "CN=bank"', stdout=b"ping")
 
     def test_unfit_peers_are_turned_away(self):
         self.certify_authority("root", None)

@@ -30,6 +30,15 @@ class Usage(CommandTest):
                 for flag in re.findall(r"--[a-z-]+", flags):
                     self.assertIn(flag, reference)
 
+    def test_a_secret_key_that_is_typed_is_never_shown(self):
+        pem = self.read("alice.key").decode()
+        for secret, part in [(pem, pem.splitlines()[1]), ("AGE-SECRET-KEY-1XYZZY", "XYZZY")]:
+            for arguments in [["sign", "-k", secret], ["sign", f"--key={secret}"], [secret],
+                              ["sign", f"-k{secret}"], ["verify", "-p", secret],
+                              ["inspect", secret], ["decrypt", "-k", f" {secret}"]]:
+                said = self.fails(arguments, ["holds a secret key", "history"])
+                self.assertNotIn(part.encode(), said)
+
     def test_version_names_the_kernels_and_backend(self):
         text = self.output(["--version"]).decode()
         self.assertRegex(text, r"^twinseal \d+\.\d+\.\d+\nkernels: +(avx512|avx2|neon|portable)")

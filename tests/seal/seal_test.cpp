@@ -374,8 +374,6 @@ TEST_F(Envelopes, MessagesComeBackThroughBothForms) {
       EXPECT_EQ(copy_of(must(bob().open(envelope, agreed)).expose()), message);
     }
   }
-  const Envelope once = must(seal(bob().public_key().bytes(), terms(), bytes_of(kMessage)));
-  EXPECT_EQ(text_in(must(bob().open(once, terms()))), kMessage);
 }
 
 TEST_F(Envelopes, EachHasFreshRandomness) {
@@ -387,23 +385,28 @@ TEST_F(Envelopes, EachHasFreshRandomness) {
 }
 
 TEST_F(Envelopes, SealingRefusesInOrder) {
-  const ByteView key = bob().public_key().bytes();
+  const RecipientKey to = must(RecipientKey::from(bob().public_key()));
   const ByteView message = bytes_of(kMessage);
-  const Bytes weak = with_halves(Bytes(32), key);
-  EXPECT_TRUE(fails_with(seal(weak, terms(), {}), invalid_encoding, "1 to 1024"));
-  EXPECT_TRUE(fails_with(seal(weak, terms(), Bytes(1025)), invalid_encoding, "1 to 1024"));
-  EXPECT_TRUE(fails_with(seal(weak, terms(8), message), invalid_encoding, "not the 8"));
-  EXPECT_TRUE(fails_with(seal(weak, {terms().purpose}, message), invalid_encoding, "zeros"));
-  EXPECT_TRUE(fails_with(seal(key.first(1215), terms(), message), invalid_encoding, "1216"));
-  EXPECT_TRUE(fails_with(seal(key, {{}, terms().context}, message), invalid_purpose));
-  EXPECT_TRUE(fails_with(seal(weak, terms(), message), invalid_key, "small order"));
-  EXPECT_TRUE(fails_with(seal(with_halves(key, Bytes(1216, 0xff)), terms(), message), invalid_key,
-                         "coefficient"));
+  EXPECT_TRUE(fails_with(to.seal({}, {}), invalid_encoding, "1 to 1024"));
+  EXPECT_TRUE(fails_with(to.seal({}, Bytes(1025)), invalid_encoding, "1 to 1024"));
+  EXPECT_TRUE(fails_with(to.seal({.size = 8}, message), invalid_encoding, "not the 8"));
+  EXPECT_TRUE(fails_with(to.seal({}, message), invalid_encoding, "zeros"));
+  EXPECT_TRUE(fails_with(to.seal({{}, terms().context}, message), invalid_purpose));
+}
+
+TEST_F(Envelopes, AnUnfitKeyIsNoRecipient) {
+  const ByteView key = bob().public_key().bytes();
+  const auto refused = [](ByteView raw, std::string_view words) {
+    return fails_with(SuiteKey::from_bytes(Suite::x25519_ml_kem_768, raw), invalid_key, words);
+  };
+  EXPECT_TRUE(refused(key.first(1215), "1216"));
+  EXPECT_TRUE(refused(with_halves(Bytes(32), key), "small order"));
+  EXPECT_TRUE(refused(with_halves(key, Bytes(1216, 0xff)), "coefficient"));
 
   // Bob's own key with a bit that X25519 ignores, to which he could open nothing.
   Bytes equivalent = copy_of(key);
   equivalent[31] ^= 0x80;
-  EXPECT_TRUE(fails_with(seal(equivalent, terms(), message), invalid_key, "canonical"));
+  EXPECT_TRUE(refused(equivalent, "canonical"));
 }
 
 TEST_F(Envelopes, TheTagCoversTheRecipientsKey) {

@@ -294,7 +294,10 @@ TEST_F(KeyFiles, OtherFormatsAreNamed) {
   for (const auto& [file, name] : std::initializer_list<std::pair<string, string_view>>{
            {block("OPENSSH PRIVATE KEY"), "OpenSSH secret key"},
            {"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 laptop\n", "OpenSSH public key"},
-           {block("CERTIFICATE") + block("CERTIFICATE"), "a certificate"},
+           {block("CERTIFICATE") + block("CERTIFICATE"), "a certificate, not a bare key"},
+           {"# public key: age1pq1xyz\nAGE-SECRET-KEY-PQ-1XYZ\n", "an age secret key"},
+           {"age1pq1xyz\n", "an age recipient"},
+           {block("AGE ENCRYPTED FILE"), "an encrypted age key"},
            {block("CERTIFICATE REQUEST"), "certificate request"},
            {sequence(sequence("") + algorithm("2b6570") + raw("030100")), "a certificate"},
            {block("PGP PUBLIC KEY BLOCK"), "OpenPGP"},

@@ -39,9 +39,7 @@ SuiteSecret new_secret(Suite suite = Suite::ml_dsa_65) {
   return must(SuiteSecret::generate(suite));
 }
 
-SuiteKey public_key_of(const SuiteSecret& secret) {
-  return must(SigningKey::from(secret)).public_key();
-}
+SuiteKey holder_of(const SuiteSecret& secret) { return must(public_key_of(secret)); }
 
 TlsTerms usual_terms(std::string name = "node") {
   return {.name = std::move(name),
@@ -65,7 +63,7 @@ struct Party {
 
   [[nodiscard]] Party certify(const TlsTerms& terms) const {
     SuiteSecret holder = new_secret();
-    TlsCertificate issued = must(certificate.issue(key, public_key_of(holder), terms));
+    TlsCertificate issued = must(certificate.issue(key, holder_of(holder), terms));
     return {std::move(holder), std::move(issued)};
   }
 };
@@ -189,7 +187,7 @@ class Issuing : public NeedsTls {
   static Result<TlsCertificate> issue(void (*change)(TlsTerms&)) {
     TlsTerms terms = usual_terms();
     change(terms);
-    return venue().certificate.issue(venue().key, public_key_of(node().key), terms);
+    return venue().certificate.issue(venue().key, holder_of(node().key), terms);
   }
 };
 
@@ -222,9 +220,10 @@ TEST_F(Issuing, BadTermsAreRefused) {
   const auto refused = [](void (*change)(TlsTerms&), std::string_view words) {
     return fails_with(issue(change), Reason::invalid_argument, words);
   };
-  EXPECT_TRUE(issue([](TlsTerms& t) { t.name.assign(64, 'n'); }));
-  EXPECT_TRUE(refused([](TlsTerms& t) { t.name.assign(65, 'n'); }, "1 to 64"));
-  EXPECT_TRUE(refused([](TlsTerms& t) { t.name.clear(); }, "1 to 64"));
+  EXPECT_TRUE(issue([](TlsTerms& t) { t.name.emplace(64, 'n'); }));
+  EXPECT_TRUE(refused([](TlsTerms& t) { t.name.emplace(65, 'n'); }, "1 to 64"));
+  EXPECT_TRUE(refused([](TlsTerms& t) { t.name = ""; }, "1 to 64"));
+  EXPECT_TRUE(refused([](TlsTerms& t) { t.name.reset(); }, "1 to 64"));
   EXPECT_TRUE(refused([](TlsTerms& t) { t.name = "a\nb"; }, "control character"));
   EXPECT_TRUE(refused([](TlsTerms& t) { t.name = "VENUE"; }, "its authority's name"));
   EXPECT_TRUE(refused([](TlsTerms& t) { t.dns_names = {"*.example"}; }, "not a DNS name"));
@@ -232,8 +231,29 @@ TEST_F(Issuing, BadTermsAreRefused) {
   EXPECT_TRUE(refused([](TlsTerms& t) { t.server = t.client = false; }, "a server, a client"));
 }
 
+TEST_F(Issuing, ANameHasNothingUnseen) {
+  for (const char* name :
+       {" bank", "bank ", " ", "\u00a0bank", "bank\u3000", "ba\u200bnk", "ba\u200dnk", "\ufeffbank",
+        "ba\u00adnk", "bank\u2060", "bank\U000e0041"}) {
+    EXPECT_TRUE(
+        fails_with(venue().certificate.issue(venue().key, holder_of(node().key), usual_terms(name)),
+                   Reason::invalid_argument, "zero-width"))
+        << name;
+    EXPECT_TRUE(fails_with(TlsCertificate::make_authority(node().key, name, now(), now() + 1h),
+                           Reason::invalid_argument, "zero-width"))
+        << name;
+  }
+  EXPECT_EQ(venue().certify(usual_terms("東京 Bank")).certificate.terms().name, "東京 Bank");
+}
+
+TEST_F(Issuing, TheAuthoritysOwnKeyIsRefused) {
+  EXPECT_TRUE(
+      fails_with(venue().certificate.issue(venue().key, holder_of(venue().key), usual_terms()),
+                 Reason::invalid_argument, "the authority's own"));
+}
+
 TEST_F(Issuing, NeedsAnAuthorityItsOwnKeyAndMlDsa65) {
-  const SuiteKey holder = public_key_of(bank().key);
+  const SuiteKey holder = holder_of(bank().key);
   const TlsTerms terms = usual_terms("other");
   const TlsCertificate& authority = venue().certificate;
   EXPECT_TRUE(fails_with(authority.issue(node().key, holder, terms), Reason::invalid_key));
@@ -241,7 +261,7 @@ TEST_F(Issuing, NeedsAnAuthorityItsOwnKeyAndMlDsa65) {
       fails_with(node().certificate.issue(node().key, holder, terms), Reason::invalid_purpose));
   for (const Suite suite : {Suite::composite, Suite::ed25519, Suite::ml_dsa_87}) {
     const SuiteSecret other = new_secret(suite);
-    EXPECT_TRUE(fails_with(authority.issue(venue().key, public_key_of(other), terms),
+    EXPECT_TRUE(fails_with(authority.issue(venue().key, holder_of(other), terms),
                            Reason::unsupported_suite));
     EXPECT_TRUE(fails_with(TlsCertificate::make_authority(other, "a", now(), now() + 1h),
                            Reason::unsupported_suite));
@@ -538,6 +558,47 @@ TEST_F(Contexts, EveryAuthorityAndOwnLinkMustBeMlDsa65) {
   }
 }
 
+TEST_F(Contexts, TrustNeedsASelfSignedRoot) {
+  const Link root(kMlDsa65, "root", nullptr, true);
+  const Link below(kMlDsa65, "below", &root, true);
+  TlsOptions options = options_of(node());
+  options.authorities = {below.ours()};
+  EXPECT_TRUE(fails_with(TlsContext::server(node().key, options), Reason::invalid_argument,
+                         "self-signed root"));
+  options.authorities.push_back(root.ours());
+  EXPECT_TRUE(TlsContext::server(node().key, options));
+}
+
+TEST_F(Contexts, WipeThePlaintextThatTheyHaveDelivered) {
+  const TlsContext context = must(TlsContext::server(node().key, options_of(node())));
+  EXPECT_NE(SSL_CTX_get_options(TlsContextAccess::native(context)) & SSL_OP_CLEANSE_PLAINTEXT, 0);
+}
+
+TEST_F(Issuing, SeveralCommonNamesAreNone) {
+  const Link link(kMlDsa65, "one", nullptr, true);
+  ASSERT_EQ(
+      X509_NAME_add_entry_by_NID(X509_get_subject_name(link.certificate.get()), NID_commonName,
+                                 MBSTRING_ASC, bytes_of("two").data(), 3, -1, 0),
+      1);
+  EXPECT_EQ(link.ours().terms().name, std::nullopt);
+}
+
+TEST_P(Handshakes, ARefusalIsWordedForTheRole) {
+  options_.pins = {{venue().certificate.fingerprint()}};
+  ASSERT_FALSE(shake());
+  std::array<std::uint8_t, 1> byte{};
+  if (!peer_.failure) {
+    ASSERT_LE(SSL_read(peer(), byte.data(), 1), 0);
+    peer_.failure = tls::cause_of_failure(peer(), ERR_peek_error());
+    ERR_clear_error();
+  }
+  EXPECT_EQ(
+      peer_.failure,
+      serving()
+          ? "the server refused our certificate: it may not be pinned"
+          : "the client refused our certificate: it may have the wrong name, or not be pinned");
+}
+
 class ClientHandshakes : public Handshakes {};
 
 INSTANTIATE_TEST_SUITE_P(As, ClientHandshakes, testing::Values(false));
@@ -580,13 +641,13 @@ class Connections : public NeedsTls {
 
   // The client has only a pin for the server, which hangs up if it refuses.
   std::pair<Result<TlsConnection>, Result<TlsConnection>> connect(
-      const TlsOptions& server_options) {
+      const TlsOptions& server_options, const TlsTimeouts& server_timeouts = {}) {
     TlsOptions client_options = options_of(bank());
     client_options.pins = {{node().certificate.fingerprint()}};
     const TlsContext client = must(TlsContext::pinned_client(bank().key, client_options));
     const TlsContext server = must(TlsContext::server(node().key, server_options));
     auto accepting = std::async(std::launch::async, [&] {
-      auto accepted = TlsConnection::handshake(server, server_socket_.get());
+      auto accepted = TlsConnection::handshake(server, server_socket_.get(), server_timeouts);
       if (!accepted) shutdown(server_socket_.get(), SHUT_RDWR);
       return accepted;
     });
@@ -674,6 +735,35 @@ TEST_F(Connections, AClientHearsOfItsRefusalWhenItReads) {
 
 TEST_F(Connections, ASilentPeerRunsOutOfTime) {
   EXPECT_TRUE(fails_with(accept({.handshake = 5ms}), Reason::handshake_failed, "timed out"));
+}
+
+TEST_F(Connections, AReadThatRunsOutOfTimeLosesNothing) {
+  auto [accepted, connected] = connect(options_of(node()), {.transfer = 5ms});
+  TlsConnection server = must(std::move(accepted));
+  TlsConnection client = must(std::move(connected));
+  std::array<std::uint8_t, 64> buffer{};
+  EXPECT_TRUE(fails_with(server.read(buffer), Reason::timed_out));
+
+  // The record is taken off the socket, and sent again in two parts.
+  must(client.write(bytes_of("ping")));
+  std::array<std::uint8_t, 256> record{};
+  const ssize_t size = recv(server_socket_.get(), record.data(), record.size(), 0);
+  ASSERT_EQ(send(client_socket_.get(), record.data(), 10, 0), 10);
+  EXPECT_TRUE(fails_with(server.read(buffer), Reason::timed_out));
+  ASSERT_EQ(send(client_socket_.get(), &record[10], size - 10, 0), size - 10);
+  EXPECT_EQ(text_of(std::span(buffer).first(must(server.read(buffer)))), "ping");
+
+  EXPECT_TRUE(fails_with(server.read(buffer), Reason::timed_out));
+  must(server.write(bytes_of("pong")));
+  must(server.close());
+  EXPECT_EQ(text_of(must(read_all(client))), "pong");
+}
+
+TEST_F(Connections, AWriteThatRunsOutOfTimeIsFinal) {
+  auto [accepted, connected] = connect(options_of(node()), {.transfer = 5ms});
+  TlsConnection server = must(std::move(accepted));
+  EXPECT_TRUE(fails_with(server.write(Bytes(16 << 20)), Reason::io_error, "timed out"));
+  EXPECT_TRUE(fails_with(server.close(), Reason::io_error, "timed out"));
 }
 
 TEST_F(Connections, APeerThatHangsUpIsNamed) {

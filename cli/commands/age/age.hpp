@@ -19,8 +19,8 @@ ExitStatus generate_age_key(const KeygenOptions& options);
 // is encrypted to a passphrase counts, since only the passphrase could tell.
 [[nodiscard]] bool is_age_key_file(ByteView beginning_of_file);
 
-// Fails, without quoting it, if what -k was given is an identity and not a file's name.
-void refuse_typed_identity(std::string_view path);
+// Whether it is a file that age encrypted, whatever that holds.
+[[nodiscard]] bool is_age_ciphertext(ByteView beginning_of_file);
 
 // The recipient of each identity in the file, a line each.
 [[nodiscard]] Result<std::string> age_recipient_lines(ByteView identity_file,

@@ -17,7 +17,9 @@ void declare(Flags flags, EncryptOptions& options) {
 }
 
 void declare(Flags flags, DecryptOptions& options) {
-  declare_secret_key(flags, options.key);
+  flags.values("-k,--key", "KEY", options.keys, "Try each key in this file (repeatable)")
+      .required();
+  declare_passphrase(flags, options.passphrase);
   declare_output(flags, options.output);
   flags.value("FILE", "", options.input, "An age file, armored or not (default: standard input)");
 }

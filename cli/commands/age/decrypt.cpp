@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <exception>
+#include <span>
 #include <string>
-
-#include <twinseal/text.hpp>
 
 #include "commands/age/streaming.hpp"
 #include "input.hpp"
@@ -10,47 +10,59 @@
 namespace twinseal::cli {
 namespace {
 
+using settle::age::Identities;
+
 constexpr std::size_t kMaxShownSize = std::size_t{1} << 20;
 
-// Whether a terminal would only display it.
-bool is_plain_text(std::string_view text) {
-  std::string flat(text);
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\n' || text[i] == '\t' || text.substr(i).starts_with("\r\n")) flat[i] = ' ';
+Identities load_identity_file(const SecretKeyOptions& options) {
+  std::exception_ptr failed;
+  auto identities = Identities::load(options.path, passphrase_source(options, failed));
+  if (failed) std::rethrow_exception(failed);
+  if (!identities) throw age_key_failure(identities.error());
+  return std::move(*identities);
+}
+
+Identities load_identities(const DecryptOptions& options) {
+  Identities all = load_identity_file({options.keys.front(), options.passphrase});
+  for (const std::string& path : std::span(options.keys).subspan(1)) {
+    all = must(Identities::join(std::move(all), load_identity_file({path, options.passphrase})));
   }
-  return printable(flat) == flat;
+  return all;
 }
 
 // Anyone can encrypt to a public key, so a terminal is shown nothing until all of it is known to be
-// text.
-settle::age::Sink holding_back(std::string& shown) {
-  return [&shown](ByteView bytes) -> Result<void> {
-    shown += text_of(bytes);
-    if (shown.size() <= kMaxShownSize) return {};
-    return std::unexpected(Error{
-        Reason::invalid_argument,
-        "the plaintext is longer than 1 MiB, and the output is a terminal: use -o or a pipe"});
+// text. This fills `room` from its start, and leaves it what remains.
+settle::age::Sink holding_back(std::span<std::uint8_t>& room) {
+  return [&room](ByteView bytes) -> Result<void> {
+    if (bytes.size() > room.size()) {
+      return std::unexpected(Error{
+          Reason::invalid_argument,
+          "the plaintext is longer than 1 MiB, and the output is a terminal: use -o or a pipe"});
+    }
+    std::ranges::copy(bytes, room.begin());
+    room = room.subspan(bytes.size());
+    return {};
   };
 }
 
 }  // namespace
 
 ExitStatus run(const DecryptOptions& options) {
+  std::vector<std::string> read_here = options.keys;
+  if (options.passphrase.file) read_here.push_back(*options.passphrase.file);
+  refuse_shared_input(options.input, read_here);
+  read_here.push_back(options.input);
   InputFile input = open_input(options.input);
-  Output output(options.output, sources(options.key, {options.input}));
-  // `Output` has checked the name, but its file would be open to others.
-  std::optional<AtomicFile> file;
-  if (output.is_file() && !output.is_terminal()) {
-    file = must(AtomicFile::create(options.output, {.secret = true}));
-  }
-  const settle::age::Identities identities = load_identities(options.key);
+  Output output(options.output, read_here, {.secret = true});
+  const Identities identities = load_identities(options);
 
   ProgressLine progress("decrypting", input.size());
   std::uint64_t total = 0;
-  std::string shown;
-  settle::age::Sink sink = output.is_terminal() ? holding_back(shown) : writing(output, progress);
-  if (file) sink = [&](ByteView bytes) { return file->write(bytes); };
-  const auto decrypted = settle::age::decrypt(identities, reading(input, progress, total), sink);
+  SecretBytes shown(output.is_terminal() ? kMaxShownSize : 0);
+  std::span<std::uint8_t> room = shown.expose();
+  const auto decrypted =
+      settle::age::decrypt(identities, reading(input, progress, total),
+                           output.is_terminal() ? holding_back(room) : writing(output, progress));
   progress.erase();
   if (!decrypted) {
     if (total == 0 && !is_trouble(decrypted.error().reason)) {
@@ -59,12 +71,10 @@ ExitStatus run(const DecryptOptions& options) {
     throw item_failure(input.name(), decrypted.error());
   }
 
-  if (file) {
-    must(file->commit());
-  } else {
-    if (!is_plain_text(shown)) output.expect_binary("the plaintext");
-    output.finish(shown);
-  }
+  shown.truncate(shown.size() - room.size());
+  const std::string_view text = text_of(shown.expose());
+  if (plain_text_size(text) != text.size()) output.expect_binary("the plaintext");
+  output.finish(text);
   return ExitStatus::success;
 }
 

@@ -21,9 +21,6 @@ Recipient typed_recipient(const std::string& text, std::size_t number) {
   if (std::error_code ignored; std::filesystem::exists(text, ignored)) {
     throw Failure(error.message, "-r takes the key itself, and -R a file of them");
   }
-  if (error.reason == Reason::secret_key_given) {
-    throw Failure(error.message, "other users, and the shell's history, may now have seen it");
-  }
   throw age_key_failure(error);
 }
 
@@ -38,7 +35,7 @@ std::vector<Recipient> load_recipients(const EncryptOptions& options) {
     all.push_back(typed_recipient(text, all.size() + 1));
   }
   for (const std::string& path : options.recipient_files) {
-    if (path.starts_with("AGE-SECRET-KEY-") || path.starts_with("age1pq1")) {
+    if (path.starts_with("age1pq1")) {
       throw Failure("-R takes the name of a file, and was given a key", "-r takes a recipient");
     }
     const auto listed = Recipient::load_all(path);
@@ -51,6 +48,7 @@ std::vector<Recipient> load_recipients(const EncryptOptions& options) {
 }  // namespace
 
 ExitStatus run(const EncryptOptions& options) {
+  refuse_shared_input(options.input, options.recipient_files);
   const std::vector<Recipient> recipients = load_recipients(options);
   InputFile input = open_input(options.input);
   std::vector<std::string> read_here = options.recipient_files;

@@ -1,7 +1,6 @@
 // Making, reading and describing age's keys.
 #include <fmt/core.h>
 
-#include <exception>
 #include <map>
 #include <vector>
 
@@ -60,22 +59,6 @@ Failure age_key_failure(const Error& error) {
                  R"(keys for encrypting come from "twinseal keygen --age" or "age-keygen -pq")");
 }
 
-void refuse_typed_identity(std::string_view path) {
-  if (path.starts_with("AGE-SECRET-KEY-")) {
-    throw Failure("-k takes the name of a file, and was given a secret key",
-                  "other users, and the shell's history, may now have seen it");
-  }
-}
-
-age::Identities load_identities(const SecretKeyOptions& options) {
-  refuse_typed_identity(options.path);
-  std::exception_ptr failed;
-  auto identities = age::Identities::load(options.path, passphrase_source(options, failed));
-  if (failed) std::rethrow_exception(failed);
-  if (!identities) throw age_key_failure(identities.error());
-  return std::move(*identities);
-}
-
 ExitStatus generate_age_key(const KeygenOptions& options) {
   NewKeyFiles files(options.name, ".pub");
   const age::Identities identity = must(age::Identities::generate());
@@ -94,6 +77,10 @@ bool is_age_key_file(ByteView beginning_of_file) {
   // An editor's byte-order mark does not make the key any less worth keeping.
   const auto summary = age::summarize(bytes_of(trimmed(text_of(beginning_of_file))));
   return summary && summary->passphrase;
+}
+
+bool is_age_ciphertext(ByteView beginning_of_file) {
+  return age::kind_of(beginning_of_file) == age::FileKind::encrypted;
 }
 
 Result<std::string> age_recipient_lines(ByteView identity_file,

@@ -26,7 +26,8 @@ struct EncryptOptions {
 ExitStatus run(const EncryptOptions& options);
 
 struct DecryptOptions {
-  SecretKeyOptions key;
+  std::vector<std::string> keys;
+  PassphraseOptions passphrase;
   std::string input = kStandardStream;
   std::string output = kStandardStream;
 };
@@ -58,7 +59,5 @@ ExitStatus run(const DecryptOptions& options);
 
 // As `key_failure`, but with a hint for a key of another kind.
 [[nodiscard]] Failure age_key_failure(const Error& error);
-
-[[nodiscard]] settle::age::Identities load_identities(const SecretKeyOptions& options);
 
 }  // namespace twinseal::cli

@@ -85,15 +85,15 @@ ExitStatus run(const VerifyCommitmentOptions& options) {
   InputFile input = open_input(options.input);
   std::vector<std::string> read_here = {options.input, options.scope.deployment};
   if (options.commitment) read_here.push_back(*options.commitment);
-  std::optional<SecretOutput> output;
-  if (options.output) output.emplace(*options.output, read_here);
+  std::optional<Output> output;
+  if (options.output) output.emplace(*options.output, read_here, OutputOptions{.secret = true});
 
   const auto opening =
       ValueOpening::parse(read_unchanged(input, settle::kMaxOpeningFileSize).expose());
   if (!opening) throw item_failure(input.name(), opening.error());
   const Result<SecretBytes> value = opening->verify(published, scope);
   if (!value) throw item_failure(input.name(), value.error());
-  if (output) output->finish(*value);
+  if (output) finish_with_secret(*output, *value);
   print_note(fmt::format("{}: accepted: it opens the commitment to a value of {}", input.name(),
                          counted(value->size(), "byte")));
   return ExitStatus::success;

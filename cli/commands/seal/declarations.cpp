@@ -23,7 +23,7 @@ void declare_terms(Flags flags, TermsOptions& options) {
   declare_context(flags, options.context);
   flags.flag("--pad", options.pad, "The message is padded, to 1024 bytes or to --size");
   flags.number("--size", options.size, {1, settle::kMaxSealedSize},
-               "The envelope holds exactly this many bytes");
+               "The message, with any padding, has exactly this many bytes");
 }
 
 void declare(Flags flags, SealOptions& options) {

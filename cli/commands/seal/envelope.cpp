@@ -42,6 +42,14 @@ settle::RecipientKey load_recipient_key(const std::string& path) {
   return must_be_key(std::move(key));
 }
 
+settle::SuiteKey load_sender_key(const std::string& path) {
+  settle::SuiteKey key = must_be_key(settle::SuiteKey::load(path));
+  if (must(find_suite(key.suite())).signs()) return key;
+  throw Failure(
+      fmt::format("{}: a key of the suite {} cannot sign", printable(path), name_of(key.suite())),
+      "--from takes the public half of the key that seal was given with -k");
+}
+
 template <class T>
 T accepted(Result<T> result, const InputFile& input, std::string hint = {}) {
   if (!result) throw item_failure(input.name(), result.error(), std::move(hint));
@@ -51,7 +59,9 @@ T accepted(Result<T> result, const InputFile& input, std::string hint = {}) {
 SecretBytes open_plain(const settle::SealingKey& key, const EnvelopeTerms& terms,
                        const InputFile& input, ByteView contents) {
   if (SignedEnvelope::parse(text_of(contents))) {
-    throw Failure(input.name() + " is signed", "say whose signature it must have, with --from PUB");
+    throw item_failure(
+        input.name(), {Reason::invalid_signature, "the envelope is signed, and no sender is named"},
+        "say whose signature it must have, with --from PUB");
   }
   const Envelope envelope =
       accepted(Envelope::parse(contents), input, encoding_hint(text_of(contents)));
@@ -77,6 +87,7 @@ ExitStatus run(const SealOptions& options) {
     throw Failure("a passphrase is given, but no key to sign with", "name it with -k KEY");
   }
   const EnvelopeTerms terms = typed_terms(options.terms);
+  refuse_shared_input(options.input, sources(options.sender, {options.recipient}));
   const settle::RecipientKey recipient = load_recipient_key(options.recipient);
   InputFile input = open_input(options.input);
   Output output(options.output, sources(options.sender, {options.input, options.recipient}));
@@ -103,19 +114,19 @@ ExitStatus run(const SealOptions& options) {
 
 ExitStatus run(const OpenEnvelopeOptions& options) {
   const EnvelopeTerms terms = typed_terms(options.terms);
-  std::vector<std::string> read_here = sources(options.key, {options.input});
+  std::vector<std::string> read_here = sources(options.key);
+  if (options.sender) read_here.push_back(*options.sender);
+  refuse_shared_input(options.input, read_here);
+  read_here.push_back(options.input);
   std::optional<settle::SuiteKey> sender;
-  if (options.sender) {
-    sender = must_be_key(settle::SuiteKey::load(*options.sender));
-    read_here.push_back(*options.sender);
-  }
+  if (options.sender) sender = load_sender_key(*options.sender);
   InputFile input = open_input(options.input);
-  SecretOutput output(options.output, read_here);
+  Output output(options.output, read_here, {.secret = true});
   const auto key = load_secret<settle::SealingKey>(options.key);
 
   const SecretBytes contents = read_unchanged(input, settle::kMaxEnvelopeFileSize);
-  output.finish(sender ? open_signed(key, terms, *sender, input, contents.expose())
-                       : open_plain(key, terms, input, contents.expose()));
+  finish_with_secret(output, sender ? open_signed(key, terms, *sender, input, contents.expose())
+                                    : open_plain(key, terms, input, contents.expose()));
   return ExitStatus::success;
 }
 

@@ -25,24 +25,10 @@ SecretBytes read_unchanged(InputFile& input, std::size_t max_size) {
   return contents;
 }
 
-SecretOutput::SecretOutput(const std::string& path, const std::vector<std::string>& sources)
-    : checked_(path, sources) {
-  if (checked_.is_file() && !checked_.is_terminal()) {
-    file_ = must(AtomicFile::create(path, {.secret = true}));
-  }
-}
-
-void SecretOutput::finish(const SecretBytes& secret) {
-  std::string_view text = text_of(secret.expose());
-  if (file_) {
-    must(file_->write(secret.expose()));
-    must(file_->commit());
-  } else if (checked_.is_terminal()) {
-    if (text.ends_with('\n')) text.remove_suffix(1);
-    checked_.finish(printable(text) + '\n');
-  } else {
-    checked_.finish(text);
-  }
+void finish_with_secret(Output& output, const SecretBytes& secret) {
+  const std::string_view text = text_of(secret.expose());
+  output.write_displayable(text);
+  output.finish(output.is_terminal() && !text.ends_with('\n') ? "\n" : "");
 }
 
 }  // namespace twinseal::cli

@@ -4,10 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include <twinseal/files.hpp>
 
@@ -21,16 +17,7 @@ namespace twinseal::cli {
 // Exactly the input's bytes, or one more than `max_size` of them. Fails if there are none.
 [[nodiscard]] SecretBytes read_unchanged(InputFile& input, std::size_t max_size);
 
-// As `Output`, but a file has mode 0600, and a terminal is shown only what it will display.
-class SecretOutput {
- public:
-  SecretOutput(const std::string& path, const std::vector<std::string>& sources);
-
-  void finish(const SecretBytes& secret);
-
- private:
-  Output checked_;
-  std::optional<AtomicFile> file_;
-};
+// Writes a command's whole result, and commits it. On a terminal it ends its line.
+void finish_with_secret(Output& output, const SecretBytes& secret);
 
 }  // namespace twinseal::cli

@@ -21,6 +21,9 @@ namespace {
 using settle::SuiteSecret;
 using settle::TlsCertificate;
 
+// The holder's certificate, and then any intermediate ones.
+using TlsChain = std::vector<TlsCertificate>;
+
 // So that a peer whose clock is a little behind accepts a new certificate.
 constexpr std::chrono::minutes kBackdating(5);
 
@@ -28,13 +31,19 @@ bool is_encrypted(const NewTlsKeyOptions& options) {
   return options.encrypt || options.passphrase.given();
 }
 
-void commit_with_key(NewKeyFiles& files, const TlsCertificate& certificate, const SuiteSecret& key,
+std::string pem_of(const TlsChain& chain) {
+  std::string text;
+  for (const TlsCertificate& certificate : chain) text += certificate.pem();
+  return text;
+}
+
+void commit_with_key(NewKeyFiles& files, const TlsChain& chain, const SuiteSecret& key,
                      const NewTlsKeyOptions& options) {
   const SecretBytes secret =
       is_encrypted(options)
           ? must(key.encrypt(read_new_passphrase(options.passphrase, files.secret_name())))
           : key.encode();
-  files.commit(secret, bytes_of(certificate.pem()), is_encrypted(options));
+  files.commit(secret, bytes_of(pem_of(chain)), is_encrypted(options));
 }
 
 void announce(const TlsCertificate& certificate) {
@@ -71,8 +80,8 @@ SuiteSecret load_authority_key(const TlsIssueOptions& options) try {
                 "give it with --ca-passphrase-file FILE or --ca-passphrase-env VARIABLE");
 }
 
-TlsCertificate certify(const TlsIssueOptions& options, const settle::SuiteKey& holder) {
-  const TlsCertificate authority = must(TlsCertificate::load(options.authority + ".crt")).front();
+TlsChain certify(const TlsIssueOptions& options, const settle::SuiteKey& holder) {
+  TlsChain chain = must(TlsCertificate::load(options.authority + ".crt"));
   const SuiteSecret key = load_authority_key(options);
   const settle::TlsTerms terms = {.name = options.name,
                                   .dns_names = options.dns_names,
@@ -81,7 +90,7 @@ TlsCertificate certify(const TlsIssueOptions& options, const settle::SuiteKey& h
                                   .client = options.client,
                                   .not_before = now() - kBackdating,
                                   .not_after = now() + std::chrono::days(options.days)};
-  TlsCertificate certificate = must(authority.issue(key, holder, terms));
+  const TlsCertificate certificate = must(chain.front().issue(key, holder, terms));
   if (certificate.terms().not_after < terms.not_after) {
     print_warning(
         fmt::format("it ends with its authority, in under {}", counted(options.days, "day")));
@@ -89,25 +98,37 @@ TlsCertificate certify(const TlsIssueOptions& options, const settle::SuiteKey& h
   if (terms.server && terms.dns_names.empty() && terms.ip_addresses.empty()) {
     print_warning("without --dns or --ip, clients can know this server only by a pin");
   }
-  return certificate;
+  // A peer has the root, but may lack the links to it.
+  std::erase_if(chain, [](const TlsCertificate& link) { return link.is_self_signed(); });
+  chain.insert(chain.begin(), certificate);
+  return chain;
+}
+
+settle::SuiteKey load_holder_key(const std::string& path) {
+  auto key = settle::SuiteKey::load(path);
+  if (!key && key.error().reason == Reason::key_unsupported) {
+    throw Failure(key.error().message,
+                  R"(-p takes an ML-DSA-65 public key, as "twinseal pubkey -k KEY" gives it)");
+  }
+  return must_be_key(std::move(key));
 }
 
 TlsCertificate issue_for_given_key(const TlsIssueOptions& options, const std::string& public_key) {
   const std::string path = options.output + ".crt";
   AtomicFile file = create_new(path, "certificates");
-  TlsCertificate certificate = certify(options, must_be_key(settle::SuiteKey::load(public_key)));
-  must(file.write(bytes_of(certificate.pem())));
+  const TlsChain chain = certify(options, load_holder_key(public_key));
+  must(file.write(bytes_of(pem_of(chain))));
   must(file.commit());
   print_note("wrote " + printable(path));
-  return certificate;
+  return chain.front();
 }
 
 TlsCertificate issue_for_new_key(const TlsIssueOptions& options) {
   NewKeyFiles files(options.output, ".crt");
   const SuiteSecret key = must(SuiteSecret::generate(settle::Suite::ml_dsa_65));
-  TlsCertificate certificate = certify(options, must(settle::SigningKey::from(key)).public_key());
-  commit_with_key(files, certificate, key, options.key);
-  return certificate;
+  const TlsChain chain = certify(options, must(public_key_of(key)));
+  commit_with_key(files, chain, key, options.key);
+  return chain.front();
 }
 
 }  // namespace
@@ -118,7 +139,7 @@ ExitStatus run(const TlsCaOptions& options) {
   const TlsCertificate certificate = must(TlsCertificate::make_authority(
       key, options.name.value_or(std::filesystem::path(options.output).filename()),
       now() - kBackdating, now() + std::chrono::days(options.days)));
-  commit_with_key(files, certificate, key, options.key);
+  commit_with_key(files, {certificate}, key, options.key);
   announce(certificate);
   return ExitStatus::success;
 }

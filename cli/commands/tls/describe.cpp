@@ -1,4 +1,6 @@
 // What `inspect` says of a certificate.
+#include <fmt/core.h>
+
 #include <twinseal/settle/tls_certificate.hpp>
 #include <twinseal/text.hpp>
 
@@ -17,9 +19,10 @@ std::vector<Description::Element> listed_names(const std::vector<std::string>& n
 
 }  // namespace
 
-std::optional<Description> describe_certificate(std::string_view contents) {
+std::optional<Description> describe_certificate(std::string_view contents, std::string_view name) {
   const auto chain = settle::TlsCertificate::parse(bytes_of(contents));
-  if (!chain) return std::nullopt;
+  if (!chain && !settle::TlsCertificate::recognises(bytes_of(contents))) return std::nullopt;
+  if (!chain) throw Failure(fmt::format("{}: {}", name, chain.error().message));
   const settle::TlsCertificate& first = chain->front();
   const settle::TlsTerms& terms = first.terms();
   Description description;
@@ -37,6 +40,9 @@ std::optional<Description> describe_certificate(std::string_view contents) {
       .add_list("dns", listed_names(terms.dns_names))
       .add_list("ip", listed_names(terms.ip_addresses))
       .add_number("in_file", chain->size());
+  const bool secret = contents.contains("PRIVATE KEY-----");
+  description.add_flag("secret_key", secret);
+  if (secret) description.add_text("note", "the file also holds a secret key, so do not share it");
   return description;
 }
 

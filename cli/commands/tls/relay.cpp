@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <future>
 
-#include <twinseal/text.hpp>
+#include <twinseal/secret.hpp>
 
 #include "failure.hpp"
 
@@ -14,7 +14,7 @@ namespace twinseal::cli {
 namespace {
 
 // The most that one TLS record holds.
-using RecordBuffer = std::array<std::uint8_t, 16384>;
+constexpr std::size_t kTlsRecordSize = 16384;
 
 // False if the connection is over first.
 bool await_input(const InputFile& input, const Socket& socket) {
@@ -28,36 +28,26 @@ bool await_input(const InputFile& input, const Socket& socket) {
 
 Result<void> send_input(settle::TlsConnection& connection, const Socket& socket) {
   InputFile input = InputFile::standard_input();
-  RecordBuffer buffer{};
+  SecretBytes buffer(kTlsRecordSize);
   while (await_input(input, socket)) {
-    const std::size_t count = must(input.read(buffer));
+    const std::size_t count = must(input.read(buffer.expose()));
     if (count == 0) return connection.close();
-    if (auto sent = connection.write({buffer.data(), count}); !sent) return sent;
+    if (auto sent = connection.write(buffer.expose().first(count)); !sent) return sent;
   }
   return std::unexpected(Error{Reason::io_error, "the peer left before standard input ended"});
 }
 
-std::string printable_lines(std::string_view text) {
-  std::string shown;
-  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
-    shown += printable(text.substr(0, end)) + '\n';
-    text.remove_prefix(end + 1);
-  }
-  return shown + printable(text);
-}
-
 Result<void> receive_output(settle::TlsConnection& connection, const Socket& socket,
                             Output& output) {
-  RecordBuffer buffer{};
+  SecretBytes buffer(kTlsRecordSize);
   while (true) {
-    const Result<std::size_t> count = connection.read(buffer);
+    const Result<std::size_t> count = connection.read(buffer.expose());
     if (!count) {
       socket.hang_up();
       return std::unexpected(count.error());
     }
     if (*count == 0) return {};
-    const std::string_view text = text_of({buffer.data(), *count});
-    output.write(output.is_terminal() ? printable_lines(text) : text);
+    output.write_displayable(text_of(buffer.expose().first(*count)));
   }
 }
 

@@ -73,7 +73,9 @@ ExitStatus run(const TlsFingerprintOptions& options);
 ExitStatus run(const TlsServeOptions& options);
 ExitStatus run(const TlsConnectOptions& options);
 
-// Nothing unless `contents` are certificates, of which it describes the first.
-[[nodiscard]] std::optional<Description> describe_certificate(std::string_view contents);
+// Nothing unless `contents` are certificates, of which it describes the first. Damaged ones are a
+// `Failure`.
+[[nodiscard]] std::optional<Description> describe_certificate(std::string_view contents,
+                                                              std::string_view name);
 
 }  // namespace twinseal::cli

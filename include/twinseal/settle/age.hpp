@@ -27,7 +27,7 @@ namespace settle::age {
 inline constexpr std::size_t kMaxRecipients = 1024;
 inline constexpr std::size_t kMaxHeaderSize = std::size_t{2} << 20;
 inline constexpr std::size_t kMaxRecipientsFileSize = std::size_t{4} << 20;
-/// Of one identity file, which may have `kMaxKeyFileSize` bytes.
+/// Of one `Identities`. A file of them may have `kMaxKeyFileSize` bytes.
 inline constexpr std::size_t kMaxIdentities = 20;
 /// The most that an encrypted identity file may ask of scrypt, as log2(N). This much takes 1 GiB.
 inline constexpr unsigned kMaxWorkFactor = 20;
@@ -43,7 +43,8 @@ using Sink = std::function<Result<void>(ByteView bytes)>;
 class Recipient {
  public:
   /// From "age1pq1...". Any other type of recipient is `key_unsupported`, and an identity is
-  /// `secret_key_given`. Errors never quote `text`.
+  /// `secret_key_given`. A half that is not canonical, or is weak, is `invalid_key`. Errors never
+  /// quote `text`.
   [[nodiscard]] static Result<Recipient> parse(std::string_view text);
 
   /// A recipients file: at least one, a line each, among blank lines and comments that start with
@@ -67,7 +68,7 @@ class Recipient {
   Bytes raw_;
 };
 
-/// The secret keys of one identity file: at least one. They are wiped when this is destroyed.
+/// The secret keys of identity files: at least one. They are wiped when this is destroyed.
 /// Threads may share it.
 class Identities {
  public:
@@ -88,6 +89,9 @@ class Identities {
   Identities& operator=(const Identities&) = delete;
   ~Identities();
 
+  /// The keys of both, in that order. Fails with `limit_exceeded`.
+  [[nodiscard]] static Result<Identities> join(Identities first, Identities second);
+
   /// In the order of the file.
   [[nodiscard]] std::vector<Recipient> recipients() const;
 
@@ -101,8 +105,8 @@ class Identities {
   friend Result<void> decrypt(const Identities& identities, const Source& ciphertext,
                               const Sink& plaintext);
   struct Impl;
-  explicit Identities(std::unique_ptr<const Impl> impl);
-  std::unique_ptr<const Impl> impl_;
+  explicit Identities(std::unique_ptr<Impl> impl);
+  std::unique_ptr<Impl> impl_;
 };
 
 enum class Encoding : std::uint8_t { binary, armored };

@@ -80,6 +80,9 @@ class SuiteSecret {
   SecretBytes bytes_;
 };
 
+/// The public key of a secret of any suite, whether it signs or seals.
+[[nodiscard]] Result<SuiteKey> public_key_of(const SuiteSecret& secret);
+
 /// Wiped when it is destroyed. Threads may share one.
 class SigningKey {
  public:

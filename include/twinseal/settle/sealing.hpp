@@ -17,9 +17,6 @@
 namespace TWINSEAL_EXPORT twinseal {
 namespace settle {
 
-/// The public key of a secret of any suite, whether it signs or seals.
-[[nodiscard]] Result<SuiteKey> public_key_of(const SuiteSecret& secret);
-
 /// A recipient's public key, expanded for sealing. Copies are cheap, and threads may share one.
 class RecipientKey {
  public:
@@ -43,11 +40,6 @@ class RecipientKey {
   explicit RecipientKey(std::shared_ptr<const Impl> impl);
   std::shared_ptr<const Impl> impl_;
 };
-
-/// Seals once, to a raw key. After the message and the context, a key that has not 1216 bytes is
-/// `invalid_encoding` too, and one that is otherwise unfit is `invalid_key`.
-[[nodiscard]] Result<Envelope> seal(ByteView recipient_key, const EnvelopeTerms& terms,
-                                    ByteView message);
 
 /// Whether `sender` sealed this to `recipient` under these terms. It needs no secret, and so cannot
 /// tell whether the envelope opens. Fails as `SealingKey::open` does before it decrypts, and then

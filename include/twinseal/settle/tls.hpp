@@ -23,7 +23,8 @@ namespace settle {
 struct TlsOptions {
   /// Our own certificate, and then any intermediate ones.
   std::vector<TlsCertificate> chain;
-  /// The peer's chain must end in one of these. The system's are never used.
+  /// The peer's chain must end in a self-signed root among these, so a list without one is
+  /// `invalid_argument`. Others serve only as links to a root. The system's are never used.
   std::vector<TlsCertificate> authorities;
   /// If present, the peer's own certificate must also be one of these. It may not be empty.
   std::optional<std::vector<TlsFingerprint>> pins;
@@ -62,7 +63,7 @@ struct TlsTimeouts {
 /// closes. It raises no SIGPIPE, and each call empties the thread's OpenSSL error queue.
 ///
 /// Failures are `io_error` unless said otherwise, and are final, except that what has arrived can
-/// still be read after a write has failed.
+/// still be read after a write has failed, and that a read may be `timed_out`.
 class TlsConnection {
  public:
   /// Takes the context's role on a connected stream socket, which stays the caller's and must
@@ -84,9 +85,11 @@ class TlsConnection {
 
   /// Waits for at least one byte. Zero means that the peer has called `close`, and a stream that
   /// ends in any other way is a failure. An empty buffer is `invalid_argument`.
+  ///
+  /// Running out of time is `timed_out`, which loses nothing: any call may follow it.
   [[nodiscard]] Result<std::size_t> read(std::span<std::uint8_t> buffer);
 
-  /// Sends all of `bytes`.
+  /// Sends all of `bytes`. Running out of time is a final `io_error`, since a part may have gone.
   [[nodiscard]] Result<void> write(ByteView bytes);
 
   /// Tells the peer that all has been sent. Reading may go on.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,8 +30,8 @@ using TlsFingerprint = Sha256Digest;
 
 /// What a certificate says of its holder. Pass its text through `printable` before showing it.
 struct TlsTerms {
-  /// The subject's common name. Empty in a certificate that has none, or several.
-  std::string name;
+  /// The subject's common name. Absent if the certificate has none, or several.
+  std::optional<std::string> name;
   /// What a client may know this server as.
   std::vector<std::string> dns_names;
   std::vector<std::string> ip_addresses;
@@ -50,19 +51,25 @@ class TlsCertificate {
   [[nodiscard]] static Result<std::vector<TlsCertificate>> parse(ByteView contents);
   [[nodiscard]] static Result<std::vector<TlsCertificate>> load(const std::filesystem::path& path);
 
+  /// Whether a file that begins so is meant to hold a certificate, even if it is damaged.
+  [[nodiscard]] static bool recognises(ByteView beginning_of_file);
+
   /// A self-signed authority that may certify servers and clients, but no further authority.
   [[nodiscard]] static Result<TlsCertificate> make_authority(const SuiteSecret& key,
                                                              std::string_view name, Time not_before,
                                                              Time not_after);
 
-  /// Certifies `holder` as this authority, whose secret is `key`. Both keys are ML-DSA-65. The name
-  /// has 1 to 64 characters. The period is cut to fit within the authority's own.
+  /// Certifies `holder` as this authority, whose secret is `key`. The two keys differ, and are
+  /// ML-DSA-65. The name has 1 to 64 characters, of which none is a control or invisible, and no
+  /// space at either end. The period is cut to fit within the authority's own.
   [[nodiscard]] Result<TlsCertificate> issue(const SuiteSecret& key, const SuiteKey& holder,
                                              const TlsTerms& terms) const;
 
   [[nodiscard]] const TlsFingerprint& fingerprint() const noexcept;
   [[nodiscard]] const TlsTerms& terms() const noexcept;
   [[nodiscard]] bool is_authority() const noexcept;
+  /// Whether it names itself as its issuer, as a root does. The signature is not checked.
+  [[nodiscard]] bool is_self_signed() const noexcept;
 
   /// Whole distinguished names (RFC 4514).
   [[nodiscard]] std::string subject() const;

@@ -29,6 +29,11 @@ Sink sink_into(SecretBytes& text) {
   };
 }
 
+std::unexpected<Error> too_many_identities() {
+  return fail(Reason::limit_exceeded, "there are more than the limit of {} identities",
+              kMaxIdentities);
+}
+
 Result<void> add_identity(SecretKeys& keys, std::span<const std::uint8_t, x_wing::kSeedSize> seed) {
   auto key = x_wing::SecretKey::from_seed(seed);
   if (!key) return pass_on(key);
@@ -43,10 +48,7 @@ Result<void> read_identity(SecretKeys& keys, std::string_view line) {
     return fail(Reason::public_key_given, "this is a recipient, and not a secret key");
   }
   if (kind != LineKind::identity) return not_an_age_key(kind, "identity", kIdentityPrefix);
-  if (keys.size() == kMaxIdentities) {
-    return fail(Reason::limit_exceeded, "there are more than the limit of {} identities",
-                kMaxIdentities);
-  }
+  if (keys.size() == kMaxIdentities) return too_many_identities();
   SecretArray<x_wing::kSeedSize> seed;
   const bool decoded = bech32::decode(kIdentityPrefix, line, seed.expose());
   wipe_stack();
@@ -102,7 +104,7 @@ struct Identities::Impl {
   SecretKeys keys;
 };
 
-Identities::Identities(std::unique_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+Identities::Identities(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 Identities::Identities(Identities&& other) noexcept = default;
 Identities& Identities::operator=(Identities&& other) noexcept = default;
 Identities::~Identities() = default;
@@ -132,6 +134,13 @@ Result<Identities> Identities::load(const std::filesystem::path& path,
                                     const PassphraseSource& passphrase) {
   return load_keys(path, kMaxKeyFileSize,
                    [&](ByteView contents) { return parse(contents, passphrase); });
+}
+
+Result<Identities> Identities::join(Identities first, Identities second) {
+  SecretKeys& keys = first.impl_->keys;
+  if (keys.size() + second.impl_->keys.size() > kMaxIdentities) return too_many_identities();
+  for (x_wing::SecretKey& key : second.impl_->keys) keys.push_back(std::move(key));
+  return first;
 }
 
 std::vector<Recipient> Identities::recipients() const {

@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include <twinseal/digest.hpp>
 #include <twinseal/settle/age.hpp>
+#include <twinseal/settle/keys.hpp>
 #include <twinseal/text.hpp>
 
 #include "seal/age/bech32.hpp"
@@ -27,6 +30,17 @@ std::unexpected<Error> not_a_recipient(std::string_view text, LineKind kind) {
               text.starts_with("ssh-") ? "SSH" : "X25519", kRecipientPrefix);
 }
 
+// Nobody could decrypt for a non-canonical X25519 key, since the KEM hashes its encoding.
+Result<void> check_recipient_halves(Bytes raw) {
+  const auto ml_kem_half = ml_kem::PublicKey::parse(ByteView(raw).first<ml_kem::kPublicKeySize>());
+  if (!ml_kem_half) return pass_on(ml_kem_half);
+  // This suite has the same halves, in the other order.
+  std::ranges::rotate(raw, raw.begin() + ml_kem::kPublicKeySize);
+  const auto both = SuiteKey::from_bytes(Suite::x25519_ml_kem_768, raw);
+  if (!both) return pass_on(both);
+  return {};
+}
+
 }  // namespace
 
 Result<Recipient> Recipient::parse(std::string_view text) {
@@ -40,10 +54,7 @@ Result<Recipient> Recipient::parse(std::string_view text) {
                 "the recipient is damaged: its length or checksum is wrong; was it cut short, or "
                 "broken into lines?");
   }
-  // Encapsulating is what checks both halves.
-  x_wing::SharedSecret unused;
-  const auto usable = x_wing::encapsulate(ByteView(raw).first<x_wing::kPublicKeySize>(), unused);
-  if (!usable) return pass_on(usable);
+  if (const auto usable = check_recipient_halves(raw); !usable) return pass_on(usable);
   return Recipient(std::move(raw));
 }
 

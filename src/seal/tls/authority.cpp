@@ -50,6 +50,12 @@ Result<void> set_common_name(X509* certificate, std::string_view name) {
                 "a certificate's name has 1 to {} characters of UTF-8, and no control character",
                 ub_common_name);
   }
+  // It would pass for another name.
+  if (tls::has_unseen_characters(name)) {
+    return fail(Reason::invalid_argument,
+                "a certificate's name may not begin or end with a space, "
+                "or have a zero-width character");
+  }
   return {};
 }
 
@@ -176,9 +182,13 @@ Result<TlsCertificate> TlsCertificate::issue(const SuiteSecret& key, const Suite
 
   const openssl::Key holder_key = openssl::import_public_key("ML-DSA-65", holder.bytes());
   if (!holder_key) return fail(Reason::invalid_key, "OpenSSL refuses the holder's key");
-  const Result<tls::OwnedX509> drafted =
-      draft(holder_key.get(), terms.name, std::max(terms.not_before, this->terms().not_before),
-            std::min(terms.not_after, this->terms().not_after));
+  if (EVP_PKEY_eq(holder_key.get(), signer->get()) == 1) {
+    return fail(Reason::invalid_argument,
+                "the holder's key is the authority's own, which is only for signing certificates");
+  }
+  const Result<tls::OwnedX509> drafted = draft(holder_key.get(), terms.name.value_or(""),
+                                               std::max(terms.not_before, this->terms().not_before),
+                                               std::min(terms.not_after, this->terms().not_after));
   if (!drafted) return pass_on(drafted);
   X509* const certificate = drafted->get();
   // Validators would take it for one that the authority had issued to itself.

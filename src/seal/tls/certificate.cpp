@@ -8,6 +8,7 @@
 #include <twinseal/settle/tls_certificate.hpp>
 #include <twinseal/text.hpp>
 
+#include "base/wire.hpp"
 #include "seal/tls/names.hpp"
 #include "seal/tls/x509.hpp"
 #include "suite/key_file.hpp"
@@ -21,6 +22,7 @@ struct TlsCertificate::Impl {
   TlsFingerprint fingerprint;
   TlsTerms terms;
   bool is_authority;
+  bool is_self_signed;
 };
 
 namespace {
@@ -41,14 +43,16 @@ std::optional<Time> instant_of(const ASN1_TIME* time) {
   return Time(std::chrono::seconds(timegm(&fields)));
 }
 
-std::string only_common_name(const X509_NAME* subject) {
+std::optional<std::string> only_common_name(const X509_NAME* subject) {
   const int index = X509_NAME_get_index_by_NID(subject, NID_commonName, -1);
-  if (index < 0 || X509_NAME_get_index_by_NID(subject, NID_commonName, index) >= 0) return {};
+  if (index < 0 || X509_NAME_get_index_by_NID(subject, NID_commonName, index) >= 0)
+    return std::nullopt;
   unsigned char* utf8 = nullptr;
   const int size =
       ASN1_STRING_to_UTF8(&utf8, X509_NAME_ENTRY_get_data(X509_NAME_get_entry(subject, index)));
   const openssl::Owned<unsigned char, [](void* text) { OPENSSL_free(text); }> owner(utf8);
-  return {utf8, utf8 + std::max(size, 0)};
+  if (size <= 0) return std::nullopt;
+  return std::string(utf8, utf8 + size);
 }
 
 void read_alternative_names(const X509* certificate, TlsTerms& terms) {
@@ -150,6 +154,7 @@ Result<TlsCertificate> TlsCertificateAccess::share(X509* certificate) {
   impl->fingerprint = sha256(impl->der);
   impl->terms = std::move(*terms);
   impl->is_authority = X509_check_ca(certificate) == 1;
+  impl->is_self_signed = X509_self_signed(certificate, /*verify_signature=*/0) == 1;
   return TlsCertificate(std::move(impl));
 }
 
@@ -187,9 +192,21 @@ Result<std::vector<TlsCertificate>> TlsCertificate::load(const std::filesystem::
   return certificates;
 }
 
+bool TlsCertificate::recognises(ByteView beginning_of_file) {
+  // DER opens two sequences, each with two bytes of length, and then says "version 3".
+  Reader der(beginning_of_file);
+  const auto opens_sequence = [&] { return der.literal("\x30\x82") && der.bytes(2).size() == 2; };
+  const bool outer = opens_sequence();
+  if (outer && opens_sequence() && der.literal("\xa0\x03\x02\x01\x02")) return true;
+  const std::string_view text = text_of(beginning_of_file);
+  return !trimmed(text).starts_with('{') &&
+         text.contains(fmt::format("-----BEGIN {}-----", kCertificateLabel));
+}
+
 const TlsFingerprint& TlsCertificate::fingerprint() const noexcept { return impl_->fingerprint; }
 const TlsTerms& TlsCertificate::terms() const noexcept { return impl_->terms; }
 bool TlsCertificate::is_authority() const noexcept { return impl_->is_authority; }
+bool TlsCertificate::is_self_signed() const noexcept { return impl_->is_self_signed; }
 
 std::string TlsCertificate::subject() const {
   return tls::distinguished_name(X509_get_subject_name(impl_->native.get()));

@@ -25,7 +25,7 @@ class Deadline {
     while (true) {
       const auto spent = std::chrono::floor<milliseconds>(Clock::now() - start_);
       if (allowed_ && spent >= *allowed_) {
-        return fail(Reason::io_error, "timed out after waiting {} ms for the peer", spent.count());
+        return fail(Reason::timed_out, "timed out after waiting {} ms for the peer", spent.count());
       }
       const milliseconds longest(std::numeric_limits<int>::max());
       const milliseconds left = allowed_ ? std::min(*allowed_ - spent, longest) : longest;
@@ -105,7 +105,13 @@ class TlsConnection::Impl {
     if (read_failure_) return std::unexpected(*read_failure_);
     if (write_failure_ && step == Step::write) return std::unexpected(*write_failure_);
     Result<void> done = repeat_until_done(step, call, lock);
-    if (!done) (step == Step::write ? write_failure_ : read_failure_) = done.error();
+    if (done) return done;
+    if (done.error().reason == Reason::timed_out) {
+      // OpenSSL keeps what has come of a record, but a write cannot say how much of it went.
+      if (step == Step::read) return done;
+      done.error().reason = Reason::io_error;
+    }
+    (step == Step::write ? write_failure_ : read_failure_) = done.error();
     return done;
   }
 

@@ -1,4 +1,5 @@
 // The policy, as settings of OpenSSL's context.
+#include <algorithm>
 #include <utility>
 
 #include <twinseal/settle/tls.hpp>
@@ -22,7 +23,7 @@ constexpr const char* kCipherSuites =
 bool apply_policy(SSL_CTX* context) {
   SSL_CTX_clear_options(context, ~std::uint64_t{0});
   SSL_CTX_set_options(context, SSL_OP_NO_TICKET | SSL_OP_NO_COMPRESSION | SSL_OP_NO_RENEGOTIATION |
-                                   SSL_OP_CIPHER_SERVER_PREFERENCE |
+                                   SSL_OP_CIPHER_SERVER_PREFERENCE | SSL_OP_CLEANSE_PLAINTEXT |
                                    SSL_OP_ENABLE_MIDDLEBOX_COMPAT);
 #ifdef SSL_OP_NO_RX_CERTIFICATE_COMPRESSION
   SSL_CTX_set_options(context,
@@ -79,6 +80,13 @@ Result<void> trust_only(SSL_CTX* context, std::span<const TlsCertificate> author
       return fail(Reason::invalid_purpose, "{} is not an authority's", tls::mention(native));
     }
     openssl::require(X509_STORE_add_cert(store.get(), native) == 1);
+  }
+  if (std::ranges::none_of(authorities, &TlsCertificate::is_self_signed)) {
+    return fail(Reason::invalid_argument,
+                R"(no trusted authority is a self-signed root: )"
+                R"(trust the root above {}, which "{}" issued)",
+                tls::mention(TlsCertificateAccess::native(authorities.back())),
+                printable(authorities.back().issuer()));
   }
   openssl::require(SSL_CTX_set1_verify_cert_store(context, store.get()) == 1);
   return {};
