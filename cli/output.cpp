@@ -84,7 +84,7 @@ void refuse_to_overwrite(const std::string& path, const FileStatus& target,
 
 std::size_t plain_text_size(std::string_view text) {
   for (std::size_t size = 0;; ++size) {
-    size += printable_size(text.substr(size));
+    size += displayable_size(text.substr(size));
     const std::string_view rest = text.substr(size);
     if (!rest.starts_with('\n') && !rest.starts_with('\t') && !rest.starts_with("\r\n"))
       return size;

@@ -20,9 +20,9 @@ namespace twinseal::cli {
 [[nodiscard]] Failure key_failure(const Error& error);
 
 template <class Key>
-Key must_be_key(Result<Key>&& key) {
+Key must_be_key(Result<Key> key) {
   if (!key) throw key_failure(key.error());
-  return *std::move(key);
+  return std::move(*key);
 }
 
 // A `Failure` must not cross the library, so it waits in `failed`. Both must outlive the result.

@@ -18,8 +18,9 @@ namespace TWINSEAL_EXPORT twinseal {
 /// value.
 std::string printable(std::string_view text);
 
-/// How many bytes at the start of `text` are left as they are by `printable`. It copies nothing.
-[[nodiscard]] std::size_t printable_size(std::string_view text) noexcept;
+/// How many bytes at the start of `text` a terminal will only display, as one line. Unlike
+/// `printable`, it passes invisible characters, which prose and emoji need, and copies nothing.
+[[nodiscard]] std::size_t displayable_size(std::string_view text) noexcept;
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 

@@ -91,7 +91,7 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::size_t printable_size(std::string_view text) noexcept {
+std::size_t displayable_size(std::string_view text) noexcept {
   std::size_t size = 0;
   while (size < text.size()) {
     const std::optional<Character> character = first_character(text.substr(size));

@@ -51,11 +51,12 @@ TEST(Printable, EscapesEachByteThatIsNotUtf8) {
   EXPECT_EQ(printable("\xe2\xc3\xa9"), R"(\xe2é)");
 }
 
-TEST(Printable, MeasuresWhatItWouldKeep) {
-  EXPECT_EQ(printable_size(""), 0);
-  EXPECT_EQ(printable_size("Zoë"), 4);
+TEST(Printable, MeasuresWhatCannotSteerATerminal) {
+  EXPECT_EQ(displayable_size(""), 0);
+  EXPECT_EQ(displayable_size("Zoë"), 4);
+  EXPECT_EQ(displayable_size("a\u200db"), 5);
   for (const char* text : {"é\nz", "é\x1b", "é\u2028z", "é\xff", "é\xe2\x82"}) {
-    EXPECT_EQ(printable_size(text), 2) << printable(text);
+    EXPECT_EQ(displayable_size(text), 2) << printable(text);
   }
 }
 

@@ -234,7 +234,7 @@ TEST_F(Issuing, BadTermsAreRefused) {
 TEST_F(Issuing, ANameHasNothingUnseen) {
   for (const char* name :
        {" bank", "bank ", " ", "\u00a0bank", "bank\u3000", "ba\u200bnk", "ba\u200dnk", "\ufeffbank",
-        "ba\u00adnk", "bank\u2060", "bank\U000e0041"}) {
+        "ba\u00adnk", "bank\u2060", "bank\ufe0f", "bank\U000e0041"}) {
     EXPECT_TRUE(
         fails_with(venue().certificate.issue(venue().key, holder_of(node().key), usual_terms(name)),
                    Reason::invalid_argument, "zero-width"))

@@ -29,15 +29,19 @@ std::vector<Recipient> load_recipients(const EncryptOptions& options) {
     throw Failure("say who may decrypt, with -r RECIPIENT or -R FILE",
                   "make a key with \"twinseal keygen --age -o NAME\", and give -R NAME.pub");
   }
+  for (const std::string& path : options.recipient_files) {
+    if (path.starts_with("age1pq1")) {
+      throw Failure("-R takes the name of a file, and was given a key", "-r takes a recipient");
+    }
+  }
+  refuse_shared_input(options.input, options.recipient_files);
+
   std::vector<Recipient> all;
   all.reserve(options.recipients.size());
   for (const std::string& text : options.recipients) {
     all.push_back(typed_recipient(text, all.size() + 1));
   }
   for (const std::string& path : options.recipient_files) {
-    if (path.starts_with("age1pq1")) {
-      throw Failure("-R takes the name of a file, and was given a key", "-r takes a recipient");
-    }
     const auto listed = Recipient::load_all(path);
     if (!listed) throw age_key_failure(listed.error());
     all.insert(all.end(), listed->begin(), listed->end());
@@ -48,7 +52,6 @@ std::vector<Recipient> load_recipients(const EncryptOptions& options) {
 }  // namespace
 
 ExitStatus run(const EncryptOptions& options) {
-  refuse_shared_input(options.input, options.recipient_files);
   const std::vector<Recipient> recipients = load_recipients(options);
   InputFile input = open_input(options.input);
   std::vector<std::string> read_here = options.recipient_files;

@@ -47,7 +47,8 @@ Result<void> set_common_name(X509* certificate, std::string_view name) {
                                  bytes_of(name).data(), static_cast<int>(name.size()), -1,
                                  0) != 1) {
     return fail(Reason::invalid_argument,
-                "a certificate's name has 1 to {} characters of UTF-8, and no control character",
+                "a certificate's name has 1 to {} characters of UTF-8, "
+                "and no zero-width or control character",
                 ub_common_name);
   }
   // It would pass for another name.
