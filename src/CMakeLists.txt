@@ -78,6 +78,8 @@ endif()
 add_library(twinseal_settle_internals INTERFACE)
 target_link_libraries(twinseal_settle_internals INTERFACE OpenSSL::SSL SQLite::SQLite3
                                                           twinseal_internals)
+# Some of OpenSSL's macros would put our paths in the binaries.
+target_compile_definitions(twinseal_settle_internals INTERFACE OPENSSL_NO_FILENAMES)
 twinseal_add_library(settle OBJECTS twinseal_settle_objects SHARED twinseal_settle_shared
   FILE twinseal-settle
   FOLDERS authority seal

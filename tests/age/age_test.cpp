@@ -201,6 +201,7 @@ struct KitCase {
 
 TEST_F(Age, AgreesWithThePublishedTestKit) {
   TWINSEAL_NEEDS_VECTORS();
+  if (!test::has_vector_file("age/INDEX")) GTEST_SKIP() << "the vectors lack age's test kit";
   const std::map<std::string, std::set<Reason>> reasons = {
       {"no match", {Reason::unknown_key, Reason::passphrase_incorrect}},
       {"armor failure", {Reason::malformed}},

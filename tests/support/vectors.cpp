@@ -31,6 +31,10 @@ bool have_vectors() {
   return false;
 }
 
+bool has_vector_file(const std::filesystem::path& relative) {
+  return std::filesystem::exists(vectors_folder() / relative);
+}
+
 std::string read_file(const std::filesystem::path& path) {
   const std::ifstream file(path, std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + path.string());

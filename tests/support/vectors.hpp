@@ -14,6 +14,9 @@ namespace twinseal::test {
 // Whether the vectors are there. Where they are expected but missing, this also fails the test.
 bool have_vectors();
 
+// For a set that is optional.
+bool has_vector_file(const std::filesystem::path& relative);
+
 std::string read_file(const std::filesystem::path& path);
 
 // A file under the vectors' folder.
