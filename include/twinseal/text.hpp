@@ -18,6 +18,10 @@ namespace TWINSEAL_EXPORT twinseal {
 /// value.
 std::string printable(std::string_view text);
 
+/// How many bytes at the start of `text` a terminal will only display, as one line. Unlike
+/// `printable`, it passes invisible characters, which prose and emoji need, and copies nothing.
+[[nodiscard]] std::size_t displayable_size(std::string_view text) noexcept;
+
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 /// `text` without a byte-order mark before it, or spaces, tabs and line breaks around it.
