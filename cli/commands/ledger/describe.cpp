@@ -252,7 +252,15 @@ std::string summary_of(const ledger::Transaction& transaction, const ledger::Out
   return text;
 }
 
+bool is_ledger_database(std::string_view beginning_of_file) {
+  constexpr std::size_t kApplicationIdOffset = 68;
+  return beginning_of_file.starts_with("SQLite format 3") &&
+         beginning_of_file.size() > kApplicationIdOffset &&
+         beginning_of_file.substr(kApplicationIdOffset).starts_with("TWLG");
+}
+
 std::optional<Description> describe_ledger_file(std::string_view contents) {
+  if (is_ledger_database(contents)) return unverified_form("ledger_database");
   if (contents.starts_with("TWSLCHAN")) {
     return unverified_form("ledger_backup")
         .add_text("note", R"("twinseal ledger audit" checks it)");

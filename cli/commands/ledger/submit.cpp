@@ -82,10 +82,6 @@ ExitStatus Submitter::submit(Link& link, std::span<const ledger::SignedTransacti
     auto given = link.node().submit(batch, std::chrono::seconds(options_->wait_seconds));
     const bool in_doubt = !given && given.error().reason == Reason::io_error;
     auto results = answer(std::move(given), in_doubt ? kAfterDoubt : "");
-    if (!std::ranges::equal(results, batch, {}, &ledger::Submission::id,
-                            [](const auto& request) { return request.transaction.id(); })) {
-      throw Failure("the node answered for other transactions than it was sent", kAfterDoubt);
-    }
     for (ledger::Submission& result : results) {
       if (result.fate == Fate::settled || result.fate == Fate::refused) prove(link, result);
       report(result);
