@@ -20,6 +20,7 @@ twinseal_add_command_test(age test_age.Files test_age.Terminals test_age.WithAge
 twinseal_add_command_test(age_passphrases_long test_age.LongPassphrases LABELS long)
 twinseal_add_command_test(age_faults_long test_age.LongFaults LABELS traced long)
 twinseal_add_command_test(authority test_authority LABELS threads)
+twinseal_add_command_test(ledger test_ledger LABELS threads)
 twinseal_add_command_test(streams test_streams LABELS threads)
 twinseal_add_command_test(seal test_seal.Envelopes test_seal.Commitments)
 twinseal_add_command_test(seal_faults_long test_seal.LongFaults LABELS traced long)

@@ -80,7 +80,8 @@ ExitStatus Submitter::submit(Link& link, std::span<const ledger::SignedTransacti
     const auto batch = requests.first(batch_size(requests));
     requests = requests.subspan(batch.size());
     auto given = link.node().submit(batch, std::chrono::seconds(options_->wait_seconds));
-    const bool in_doubt = !given && given.error().reason == Reason::io_error;
+    const bool in_doubt = !given && (given.error().reason == Reason::io_error ||
+                                     given.error().reason == Reason::handshake_failed);
     auto results = answer(std::move(given), in_doubt ? kAfterDoubt : "");
     for (ledger::Submission& result : results) {
       if (result.fate == Fate::settled || result.fate == Fate::refused) prove(link, result);
