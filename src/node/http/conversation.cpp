@@ -44,7 +44,7 @@ void Conversation::serve() {
 
 void Conversation::turn_away() {
   const Outcome full = refuse(
-      429, Reason::limit_exceeded,
+      429, Reason::busy,
       fmt::format("the server has its limit of {} connections", service_.options.max_connections));
   Message message;
   const Outcome read = reader_.read_request(message, after(service_.options.patience),
@@ -96,7 +96,7 @@ Outcome Conversation::make_room(std::size_t size) {
   std::size_t taken = service_.body_bytes;
   do {
     if (more > limit - taken) {
-      return refuse(429, Reason::limit_exceeded,
+      return refuse(429, Reason::busy,
                     fmt::format("the server holds at most {} bytes of requests at once", limit));
     }
   } while (!service_.body_bytes.compare_exchange_weak(taken, taken + more));
