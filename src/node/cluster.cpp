@@ -14,6 +14,7 @@ constexpr auto kClusterTick = 50ms;
 constexpr auto kCatchUpGrace = 40ms;
 constexpr auto kDistrust = 10s;
 constexpr auto kStall = 5s;
+constexpr std::uint64_t kFarBehind = 16;
 constexpr std::uint64_t kTrimEvery = 64;
 
 }  // namespace
@@ -97,8 +98,10 @@ void Cluster::report() {
     desk_->report(order_.trouble());
   } else if (has_lasted(contest_.first_activity, kStall)) {
     desk_->report(fmt::format(
-        "the validators do not agree on block {}: compare their clocks, and what etcd tells each",
-        height()));
+        "the validators do not agree on block {}: compare their clocks, and what etcd tells each{}",
+        height(),
+        has_voted() ? fmt::format(". This one has signed the proposal {}", to_hex(vote_->digest))
+                    : ""));
   } else {
     desk_->report("");
   }
@@ -112,6 +115,7 @@ Result<bool> Cluster::catch_up() {
     const Result<FinalBlock> made = block ? machine_->follow(*block) : pass_on(block);
     if (made) {
       if (const Result<void> kept = conclude(*made); !kept) return pass_on(kept);
+      if (peer.stance->height > height() + kFarBehind) desk_->report("it is catching up");
       return true;
     }
     if (block && is_local(made.error().reason)) return pass_on(made);

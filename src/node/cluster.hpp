@@ -77,6 +77,7 @@ class Cluster {
   // cluster_offer.cpp: its own proposals.
   Result<bool> propose();
   Result<bool> make_offer();
+  Result<bool> reject(Attempt attempt);
   void withdraw_offer();
   [[nodiscard]] bool is_my_turn();
   void lap(Step step);

@@ -60,7 +60,9 @@ std::vector<Hash> Cluster::favourites() const {
 // Makes a proposal the machine's pending block, if it can be had and is valid. One that is invalid
 // is so for every validator. One that is missing or early is looked at again.
 Result<bool> Cluster::adopt(const Hash& digest) {
-  if (contest_.applied && contest_.applied->digest == digest) return true;
+  // A clock that ran fast may have been put right since.
+  if (contest_.applied && contest_.applied->digest == digest)
+    return !desk_->is_early(machine_->pending()->block.header.time);
   Clock::time_point& shunned = contest_.shunned[digest];
   if (Clock::now() < shunned) return false;
 

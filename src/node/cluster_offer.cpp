@@ -23,8 +23,10 @@ Result<bool> Cluster::propose() {
     // Without a quorum this validator may be behind, and would reject by a state that is stale.
     const bool current =
         is_quorum([&](const Neighbour& peer) { return peer.stance->height <= height(); });
-    if (!current || has_voted() || desk_->is_early(machine_->tip().time) || !is_my_turn())
+    if (!current || !order_.trouble().empty() || has_voted() ||
+        desk_->is_early(machine_->tip().time) || !is_my_turn()) {
       return false;
+    }
     return make_offer();
   }
 
@@ -55,11 +57,7 @@ Result<bool> Cluster::make_offer() {
   contest_.applied.reset();
   Attempt attempt = desk_->propose(*machine_);
   const Draft* const draft = machine_->pending();
-  if (draft == nullptr) {
-    if (const Result<void> told = desk_->answer(attempt, nullptr); !told) return pass_on(told);
-    contest_.first_activity.reset();
-    return true;
-  }
+  if (draft == nullptr) return reject(std::move(attempt));
 
   const Bytes bytes = encode(draft->block);
   const auto proposal = std::make_shared<const Proposal>(
@@ -68,6 +66,19 @@ Result<bool> Cluster::make_offer() {
   offer_ = Offer{std::move(attempt), proposal, draft->block.header, Clock::now()};
   for (const auto& link : links_) link->offer(proposal);
   if (const auto kept = board_->keep("", height(), proposal->bytes); !kept) return pass_on(kept);
+  return true;
+}
+
+// No block will vouch for these rejections, so etcd is asked whether one has overtaken them.
+Result<bool> Cluster::reject(Attempt attempt) {
+  const std::size_t known = order_.digests().size();
+  order_.refresh();
+  if (!order_.trouble().empty() || order_.digests().size() != known) {
+    desk_->retry(std::move(attempt));
+    return true;
+  }
+  if (const Result<void> told = desk_->answer(attempt, nullptr); !told) return pass_on(told);
+  contest_.first_activity.reset();
   return true;
 }
 

@@ -96,6 +96,7 @@ class Node::Impl {
     if (const Result<void> loaded = load(genesis); !loaded) return loaded;
     if (config.peers.empty()) {
       if (const Result<void> sole = check_sole_validator(*machine_, key_); !sole) return sole;
+      if (const Result<void> free = check_no_open_vote(); !free) return free;
     }
     if (config.tls) {
       if (const Result<void> secured = start_tls(); !secured) return secured;
@@ -132,6 +133,17 @@ class Node::Impl {
     desk_.emplace(machine_.emplace(std::move(*machine)), options_, std::move(*archive),
                   std::move(*reader));
     return {};
+  }
+
+  // An only validator's vote is a whole certificate, and its peers may have seen it.
+  Result<void> check_no_open_vote() {
+    const Result<std::optional<Vote>> vote = desk_->archive().vote();
+    if (!vote) return pass_on(vote);
+    if (!*vote || (*vote)->header.height <= machine_->tip().height) return {};
+    return fail(Reason::invalid_argument,
+                "this validator signed block {} among peers, and must be started with them until "
+                "it has stored that block",
+                (*vote)->header.height);
   }
 
   Result<void> start_tls() {
