@@ -1,13 +1,10 @@
 // The whole command's rows: start-up, reading, JSON and signatures, per record.
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <memory>
 
+#include "process.hpp"
 #include "rows.hpp"
 
 namespace twinseal::bench {
@@ -19,9 +16,6 @@ constexpr std::size_t kRecords = 10'000;
 class Workshop {
  public:
   explicit Workshop(std::filesystem::path command) : command_(std::move(command)) {
-    std::string name = std::filesystem::temp_directory_path() / "twinseal-bench-XXXXXX";
-    expect(mkdtemp(name.data()) != nullptr);
-    folder_ = name;
     std::ofstream log(path("log"));
     for (std::size_t i = 0; i < kRecords; ++i) {
       log << fmt::format(
@@ -35,37 +29,17 @@ class Workshop {
     run({"sign", "-k", path("signer.key"), "--lines", "-o", path("signed"), path("log")});
   }
 
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
-  }
-
-  [[nodiscard]] std::string path(std::string_view name) const { return folder_ / name; }
+  [[nodiscard]] std::string path(std::string_view name) const { return folder_.path(name); }
 
   // Discards what the command prints, and demands that it succeeds.
   void run(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(), command_);
-    std::vector<char*> argv;
-    argv.reserve(arguments.size() + 1);
-    for (std::string& argument : arguments) argv.push_back(argument.data());
-    argv.push_back(nullptr);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    pid_t child = 0;
-    const int error = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    int status = -1;
-    expect(error == 0 && waitpid(child, &status, 0) == child && status == 0);
+    expect(Process(std::move(arguments)).finish());
   }
 
  private:
   std::filesystem::path command_;
-  std::filesystem::path folder_;
+  TemporaryFolder folder_;
 };
 
 struct Invocation {

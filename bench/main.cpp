@@ -10,6 +10,7 @@
 
 #include <twinseal/runtime.hpp>
 
+#include "base/decimal.hpp"
 #include "report.hpp"
 
 namespace twinseal::bench {
@@ -17,8 +18,14 @@ namespace {
 
 using Options = std::map<std::string, std::string>;
 
+constexpr std::string_view kLedgerPart = "ledger";
+
 Options read_options(std::span<char*> arguments) {
-  Options options = {{"--command", ""}, {"--chart", ""}, {"--only", ""}};
+  Options options = {{"--command", ""},
+                     {"--chart", ""},
+                     {"--only", ""},
+                     {"--etcd", ""},
+                     {"--ledger-percent", "100"}};
   for (std::size_t i = 1; i < arguments.size(); ++i) {
     const std::string flag = arguments[i];
     if (flag == "--check") {
@@ -28,7 +35,7 @@ Options read_options(std::span<char*> arguments) {
     } else {
       throw std::runtime_error(
           "usage: twinseal_bench [--command PATH] [--chart FILE.svg] [--only PART_OF_A_NAME] "
-          "[--check]");
+          "[--only ledger] [--ledger-percent 0..100] [--etcd PATH] [--check]");
     }
   }
   return options;
@@ -42,11 +49,8 @@ void interleave_repetitions(char* program) {
   benchmark::Initialize(&count, arguments.data());
 }
 
-// Fails only under --check, if a target was missed.
-bool run(std::span<char*> arguments) {
-  Options options = read_options(arguments);
-  interleave_repetitions(arguments[0]);
-
+// Returns how many targets were missed.
+int print_rows(Options& options) {
   std::vector<Row> rows = signature_rows();
   std::ranges::move(c_api_rows(), std::back_inserter(rows));
   std::ranges::move(key_log_rows(), std::back_inserter(rows));
@@ -73,7 +77,42 @@ bool run(std::span<char*> arguments) {
   if (!path.empty() && !(std::ofstream(path) << chart(figures, caption) << std::flush)) {
     throw std::runtime_error("cannot write " + path);
   }
-  return results.missed_targets == 0 || !options.contains("--check");
+  return results.missed_targets;
+}
+
+// Nothing if the ledger is to be left out.
+std::optional<LedgerRun> ledger_run(Options& options) {
+  const std::optional<std::uint64_t> percent = whole_number(options["--ledger-percent"]);
+  if (!percent || *percent > 100) throw std::runtime_error("--ledger-percent takes 0 to 100");
+  const std::filesystem::path command = options["--command"];
+  if (options["--only"] == kLedgerPart) {
+    if (command.empty()) throw std::runtime_error("the ledger's part needs --command");
+  } else if (command.empty() || !options["--only"].empty()) {
+    return std::nullopt;
+  }
+  if (*percent == 0) return std::nullopt;
+  std::filesystem::path etcd = options["--etcd"];
+  if (etcd.empty()) etcd = command.parent_path() / "etcd/usr/bin/etcd";
+  if (!std::filesystem::exists(etcd)) {
+    throw std::runtime_error("there is no " + etcd.string() + "; name etcd with --etcd");
+  }
+  return LedgerRun{.command = command, .etcd = etcd, .percent = *percent};
+}
+
+// Fails only under --check, if a target was missed.
+bool run(std::span<char*> arguments) {
+  Options options = read_options(arguments);
+  const std::optional<LedgerRun> ledger = ledger_run(options);
+  interleave_repetitions(arguments[0]);
+
+  int missed = options["--only"] == kLedgerPart ? 0 : print_rows(options);
+  if (ledger) {
+    std::fflush(stdout);
+    const Table results = ledger_table(*ledger);
+    fmt::print("\n{}", results.markdown);
+    missed += results.missed_targets;
+  }
+  return missed == 0 || !options.contains("--check");
 }
 
 }  // namespace

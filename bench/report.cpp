@@ -49,17 +49,6 @@ void time_passes(benchmark::State& state, const Row* row, Timings* timings) {
   }
 }
 
-double microseconds_at_percentile(std::vector<double> seconds, std::size_t percentile) {
-  std::ranges::sort(seconds);
-  return 1e6 * seconds[seconds.size() * percentile / 100];
-}
-
-// Says whether a target was met, and counts it if not.
-std::string_view judge(bool met, int& missed) {
-  if (!met) ++missed;
-  return met ? "met" : "MISSED";
-}
-
 std::string against_target(const Figure& figure, bool has_ifma, int& missed) {
   const Row& row = *figure.row;
   if (row.target == 0) return {};
@@ -122,6 +111,11 @@ std::string classical_beside_hybrid(std::span<const Figure> figures) {
 
 }  // namespace
 
+double seconds_at_percentile(std::vector<double> seconds, std::size_t percentile) {
+  std::ranges::sort(seconds);
+  return seconds[seconds.size() * percentile / 100];
+}
+
 std::vector<Figure> measure(std::span<const Row> rows) {
   TimingsByName timings;
   for (const Row& row : rows) {
@@ -146,7 +140,7 @@ std::vector<Figure> measure(std::span<const Row> rows) {
     figures.push_back(
         {.row = &row, .microseconds = fastest(found), .units = fastest(found) / unit});
     if (!found.latencies.empty()) {
-      figures.back().p99_microseconds = microseconds_at_percentile(found.latencies, 99);
+      figures.back().p99_microseconds = 1e6 * seconds_at_percentile(found.latencies, 99);
     }
   }
   return figures;

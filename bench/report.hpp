@@ -17,6 +17,8 @@ struct Figure {
   std::optional<double> p99_microseconds;
 };
 
+double seconds_at_percentile(std::vector<double> seconds, std::size_t percentile);
+
 // Times each row many times, interleaved with the others, and keeps its fastest time.
 std::vector<Figure> measure(std::span<const Row> rows);
 
@@ -25,8 +27,24 @@ struct Table {
   int missed_targets;
 };
 
+// Says whether a target was met, and counts it if not.
+inline std::string_view judge(bool met, int& missed) {
+  if (!met) ++missed;
+  return met ? "met" : "MISSED";
+}
+
 // The figures, followed by what a second thread gains and what the C API costs.
 Table table(std::span<const Figure> figures, bool has_ifma);
+
+struct LedgerRun {
+  std::filesystem::path command;
+  std::filesystem::path etcd;
+  // Of the full number of accounts and transactions.
+  std::size_t percent;
+};
+
+// Runs real nodes, and measures them over HTTP.
+Table ledger_table(const LedgerRun& run);
 
 // SVG.
 std::string chart(std::span<const Figure> figures, std::string_view caption);

@@ -6,12 +6,11 @@
 #include "rows.hpp"
 #include "seal/tls/native.hpp"
 #include "seal/tls/x509.hpp"
+#include "tls_parties.hpp"
 
 namespace twinseal::bench {
 namespace {
 
-using settle::SuiteSecret;
-using settle::TlsCertificate;
 using settle::TlsCertificateAccess;
 using settle::tls::OwnedSsl;
 using settle::tls::OwnedX509;
@@ -29,40 +28,6 @@ std::size_t shake_hands(const OwnedSsl& client, const OwnedSsl& server) {
   expect(SSL_connect(client.get()) == 1 && SSL_accept(server.get()) == 1);
   return BIO_number_written(near) + BIO_number_written(far);
 }
-
-struct TlsParty {
-  SuiteSecret key;
-  TlsCertificate certificate;
-};
-
-// An authority, and a server and a client that it has certified.
-struct TlsParties {
-  TlsParty authority = make_authority();
-  TlsParty server = certify("node");
-  TlsParty client = certify("bank");
-
-  static TlsParty make_authority() {
-    SuiteSecret key = must(SuiteSecret::generate(settle::Suite::ml_dsa_65));
-    TlsCertificate certificate =
-        must(TlsCertificate::make_authority(key, "venue", now(), now() + std::chrono::days(1)));
-    return {std::move(key), std::move(certificate)};
-  }
-
-  [[nodiscard]] TlsParty certify(const std::string& name) const {
-    SuiteSecret key = must(SuiteSecret::generate(settle::Suite::ml_dsa_65));
-    settle::TlsTerms terms = authority.certificate.terms();
-    terms.name = name;
-    terms.dns_names = {name + ".example"};
-    terms.server = terms.client = true;
-    TlsCertificate certificate = must(authority.certificate.issue(
-        authority.key, must(settle::SigningKey::from(key)).public_key(), terms));
-    return {std::move(key), std::move(certificate)};
-  }
-
-  [[nodiscard]] settle::TlsOptions options(const TlsParty& party) const {
-    return {.chain = {party.certificate}, .authorities = {authority.certificate}};
-  }
-};
 
 using Handshake = std::function<std::size_t()>;
 
