@@ -233,11 +233,12 @@ Result<void> Chain::judge(const Block& block) {
 }
 
 Result<void> Chain::restore() {
+  const RowSource source = [&](const auto& take) {
+    for (const auto& [name, value] : rows) take(name, value);
+    return Result<void>();
+  };
   Result<Machine> resumed =
-      Machine::resume(genesis, must(Verifier::shared()), blocks.back().header, [&](const auto& take) {
-        for (const auto& [name, value] : rows) take(name, value);
-        return Result<void>();
-      });
+      Machine::resume(genesis, must(Verifier::shared()), blocks.back().header, source);
   if (!resumed) return std::unexpected(resumed.error());
   proposer_ = std::move(*resumed);
   return {};

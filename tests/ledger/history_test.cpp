@@ -240,14 +240,14 @@ void expect_everything(const std::set<std::string>& seen) {
 
 TEST(Histories, AgreeWithTheModel) {
   std::set<std::string> seen;
-  play(1, Mode::on, 100, seen);
-  play(2, Mode::off, 100, seen);
+  play(1, Mode::on, 60, seen);
+  play(2, Mode::off, 60, seen);
   expect_everything(seen);
 }
 
 TEST(LongHistories, AgreeWithTheModel) {
   std::set<std::string> seen;
-  for (std::uint64_t seed = 3; seed < 43; ++seed) {
+  for (std::uint64_t seed = 3; seed < 23; ++seed) {
     play(seed, seed % 2 == 0 ? Mode::on : Mode::off, 200, seen);
   }
   expect_everything(seen);

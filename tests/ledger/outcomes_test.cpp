@@ -75,7 +75,10 @@ TEST(Outcomes, TheRegistrysRulesHold) {
                           {foreign, "wrong_scope"},
                           {borrowed, "duplicate_key"},
                           {one_sided, "invalid_signature"}});
+  // It ends at the block's time. Its row then has no binding and no rotation proof.
   chain.settle(Revoke{"bob.1", 0});
+  EXPECT_TRUE(chain.rows.at("registry/key/venue/bob.1")
+                  .ends_with(page::u8(1) + page::u64(kNow) + page::u16(0)));
   expect_refusals(chain, {{chain.rotation("bob.1", "bob.2"), "revoked"}});
 }
 

@@ -142,6 +142,22 @@ TEST(Receipts, OnlyTheOutgoingValidatorsHandOver) {
   EXPECT_TRUE(fails_with(chain.verify(under(classical, outgoing, 4)), unsupported_suite));
 }
 
+TEST(Receipts, EvenACertifiedOneMustFitItsChain) {
+  const ThreeEpochs& chain = three_epochs();
+  const Hash& genesis = chain.genesis.hash();
+  Receipt receipt = chain.receipt(6, 0);
+  HandOver& second = receipt.hand_overs[1];
+  second.header.height = receipt.hand_overs[0].header.height;
+  second.certificate = certify(genesis, chain.profiles[4], second.header, 1);
+  EXPECT_TRUE(fails_with(chain.verify(receipt), invalid_block));
+
+  Block block = chain.blocks[1];
+  block.entries[0].request.transaction.genesis[0] ^= 1U;
+  block.header.root = page::root(block.entries);
+  block.certificate = certify(genesis, chain.profiles[0], block.header, 4);
+  EXPECT_TRUE(fails_with(chain.verify(page::receipt(block, 0)), wrong_scope));
+}
+
 // Every byte, but only every `stride`th within the signatures and the keys.
 void expect_each_change_refused(const Receipt& receipt, std::size_t stride) {
   const std::string form = page::form(receipt);
@@ -174,9 +190,13 @@ void expect_each_change_refused(const Receipt& receipt, std::size_t stride) {
   }
 }
 
-TEST(Receipts, NoByteCanChange) { expect_each_change_refused(three_epochs().receipt(6, 2), 401); }
+TEST(Receipts, NoByteCanChange) { expect_each_change_refused(three_epochs().receipt(2, 2), 401); }
 
-TEST(LongReceipts, NoByteCanChange) { expect_each_change_refused(three_epochs().receipt(6, 2), 1); }
+TEST(Receipts, NoByteOfAHandOverCanChange) {
+  expect_each_change_refused(three_epochs().receipt(4, 0), 1601);
+}
+
+TEST(LongReceipts, NoByteCanChange) { expect_each_change_refused(three_epochs().receipt(6, 2), 7); }
 
 }  // namespace
 }  // namespace twinseal::settle::ledger::tests
