@@ -17,6 +17,8 @@
 
 namespace twinseal::settle::ledger {
 
+inline constexpr std::size_t kMaxSeats = 256;
+
 // An empty body of the kind at that place in `Body`, if there is one.
 [[nodiscard]] std::optional<Body> body_at(std::size_t index);
 
@@ -87,11 +89,17 @@ class BinaryReader {
       fields(*this, value);
     }
   }
-  // Each element takes some input, so a false count costs nothing.
+  // Each element takes some input, so a false count costs nothing. A submitter's own lists have a
+  // limit too, since an empty element takes far more memory than input.
   template <class T>
   void get(std::vector<T>& values) {
     values.clear();
-    for (auto left = in_->number<std::uint32_t>(); left > 0 && in_->ok() && !error_; --left) {
+    auto left = in_->number<std::uint32_t>();
+    if ((std::same_as<T, Signature> || std::same_as<T, Seat>) && left > kMaxSeats) {
+      refuse({Reason::limit_exceeded,
+              fmt::format("there are over {} seats or signatures", kMaxSeats)});
+    }
+    for (; left > 0 && in_->ok() && !error_; --left) {
       get(values.emplace_back());
     }
   }

@@ -137,6 +137,8 @@ void fields(auto& visit, Is<HandOver> auto& v) {
   visit("header", v.header)("certificate", v.certificate)("profile", v.profile);
 }
 
+void fields(auto& visit, Is<Epochs> auto& v) { visit("hand_overs", v.hand_overs); }
+
 void fields(auto& visit, Is<Receipt> auto& v) {
   visit("id", v.id)("transaction", v.transaction)("signatures", v.signatures)("outcome", v.outcome)(
       "index", v.index)("proof", v.proof)("header", v.header)("certificate", v.certificate)(

@@ -24,6 +24,7 @@ template <> constexpr Label kLabel<SignedTransaction> = {"the request", "twinsea
 template <> constexpr Label kLabel<Header> = {"the header", "twinseal.ledger-header", "TWSLHEAD"};
 template <> constexpr Label kLabel<Block> = {"the block", "twinseal.ledger-block", "TWSLBLCK", 4 * kMaxFormSize};
 template <> constexpr Label kLabel<Receipt> = {"the receipt", "twinseal.ledger-receipt", "TWSLRCPT"};
+template <> constexpr Label kLabel<Epochs> = {"the epochs", "twinseal.ledger-epochs"};
 template <> constexpr Label kLabel<Status> = {"the status", "twinseal.ledger-status"};
 template <> constexpr Label kLabel<Submissions> = {"the submissions", "twinseal.ledger-submissions"};
 template <> constexpr Label kLabel<Account> = {"the account", "twinseal.ledger-account"};
@@ -128,6 +129,8 @@ template std::string json_of(const Block&);
 template Result<Block> parse(std::string_view);
 template std::string json_of(const Receipt&);
 template Result<Receipt> parse(std::string_view);
+template std::string json_of(const Epochs&);
+template Result<Epochs> parse(std::string_view);
 template std::string json_of(const Status&);
 template Result<Status> parse(std::string_view);
 template std::string json_of(const Submissions&);

@@ -77,14 +77,11 @@ Hash Profile::hash() const { return hash_of(domain::kProfile, encode(*this)); }
 
 Result<void> Profile::check(Mode mode) const {
   for (const Result<void>& fit :
-       {check_suites(*this, mode), check_limits(limits), check_roster(validators, "the validators"),
+       {check_suites(*this, mode), check_limits(limits), check_validators(validators, mode),
         check_roster(governance, "governance")}) {
     if (!fit) return fit;
   }
-  const std::uint16_t quorum = quorum_of(validators.seats.size());
-  if (validators.threshold >= quorum) return {};
-  return fail(Reason::invalid_encoding, "of {} validators at least {} must sign, not {}",
-              validators.seats.size(), quorum, validators.threshold);
+  return {};
 }
 
 Result<Genesis> Genesis::create(Charter charter) {

@@ -56,26 +56,52 @@ Result<void> ReceiptVerifier::check_certified(const Profile& profile, const Head
   return {};
 }
 
-Result<void> ReceiptVerifier::verify(const Receipt& receipt) {
+Result<const Profile*> ReceiptVerifier::walk(const std::vector<HandOver>& hand_overs) {
   const Profile* profile = &genesis_.charter().profile;
   std::uint64_t height = 0;
-  for (const HandOver& step : receipt.hand_overs) {
-    if (const auto holds = check_certified(*profile, step.header, step.certificate); !holds)
-      return holds;
-    if (step.header.height <= height || step.header.next_profile != step.profile.hash() ||
-        step.profile.epoch != profile->epoch + 1) {
+  for (const auto& [header, certificate, next] : hand_overs) {
+    if (const auto holds = check_certified(*profile, header, certificate); !holds)
+      return pass_on(holds);
+    if (header.height <= height || header.next_profile != next.hash() ||
+        next.epoch != profile->epoch + 1) {
       return fail(Reason::invalid_block, "block {} does not hand over to that profile",
-                  step.header.height);
+                  header.height);
     }
-    if (const Result<void> fit = step.profile.check(genesis_.charter().mode); !fit) return fit;
-    profile = &step.profile;
-    height = step.header.height;
+    if (profile->epoch < ends_.size() && header != ends_[profile->epoch]) {
+      return fail(Reason::invalid_block, "epoch {} is known to have ended otherwise",
+                  profile->epoch);
+    }
+    // The rest of a profile is for its validators, and later releases may allow more in it.
+    if (const auto fit = check_validators(next.validators, genesis_.charter().mode); !fit)
+      return pass_on(fit);
+    profile = &next;
+    height = header.height;
   }
+  return profile;
+}
 
-  if (const auto holds = check_certified(*profile, receipt.header, receipt.certificate); !holds)
+Result<Profile> ReceiptVerifier::learn(const Epochs& epochs) {
+  const Result<const Profile*> profile = walk(epochs.hand_overs);
+  if (!profile) return pass_on(profile);
+  while (ends_.size() < epochs.hand_overs.size())
+    ends_.push_back(epochs.hand_overs[ends_.size()].header);
+  return **profile;
+}
+
+Result<void> ReceiptVerifier::verify(const Receipt& receipt) {
+  const Header& header = receipt.header;
+  const Result<const Profile*> profile = walk(receipt.hand_overs);
+  if (!profile) return pass_on(profile);
+  if (const auto holds = check_certified(**profile, header, receipt.certificate); !holds)
     return holds;
-  if (receipt.header.height <= height)
+  const std::size_t epoch = receipt.hand_overs.size();
+  if (epoch > 0 && header.height <= receipt.hand_overs.back().header.height) {
     return fail(Reason::invalid_block, "the block is no later than its epoch's start");
+  }
+  if (epoch < ends_.size() && header.height >= ends_[epoch].height && header != ends_[epoch]) {
+    return fail(Reason::invalid_block, "epoch {} ended with another block {}", epoch,
+                ends_[epoch].height);
+  }
   if (receipt.transaction.genesis != genesis_.hash())
     return fail(Reason::wrong_scope, "the transaction is for another ledger");
   if (const Result<void> included = check_inclusion(receipt); !included) return included;

@@ -48,12 +48,13 @@ const std::string& locked_asset(const Reserve& terms) {
   return terms.side == Side::sell ? terms.asset : terms.cash;
 }
 
-// Enters or removes the rows that lead to a reservation, and counts it.
-void index(State& state, const Reservation& reservation, bool open) {
+// Enters or removes a reservation and the rows that lead to it, and counts it.
+void set_open(State& state, const Reservation& reservation, bool open) {
   const auto value = [&](const auto& row) {
     return open ? std::optional(packed(row)) : std::nullopt;
   };
   const Reserve& terms = reservation.terms;
+  state.set(row::reservation(reservation.id), value(reservation));
   state.set(row::open(terms.owner, reservation.id), value(reservation.id));
   state.set(row::open(terms.venue, reservation.id), value(reservation.id));
   const Due due{terms.until, reservation.id};
@@ -81,16 +82,16 @@ Result<Reservation> Rules::reservation_to_fill(const Hash& id, std::string_view 
   return fail(Reason::expired, "the reservation {} has expired", to_hex(id));
 }
 
-Result<void> Rules::settle_up(const Reservation& reservation) {
+// Cash that a completed purchase has left would tell the seller the buyer's limit. So it falls due
+// now, and comes back in a refund of its own.
+void Rules::store_after_fill(Reservation reservation) {
   if (reservation.remaining > 0) {
     state_->write(row::reservation(reservation.id), reservation);
-    return {};
+    return;
   }
-  state_->set(row::reservation(reservation.id), std::nullopt);
-  index(*state_, reservation, /*open=*/false);
-  if (reservation.locked == 0) return {};
-  const Reserve& terms = reservation.terms;
-  return move({locked_asset(terms), reservation.locked, reserve_of(terms), terms.owner});
+  set_open(*state_, reservation, false);
+  reservation.terms.until = now_;
+  if (reservation.locked > 0) set_open(*state_, reservation, true);
 }
 
 Result<void> Rules::operator()(const Reserve& order) {
@@ -112,8 +113,7 @@ Result<void> Rules::operator()(const Reserve& order) {
   if (locked == 0) return fail(Reason::limit_crossed, "no whole payment is within that limit");
 
   const Reservation reservation{id_, order, order.quantity, static_cast<Amount>(locked)};
-  state_->write(row::reservation(id_), reservation);
-  index(*state_, reservation, /*open=*/true);
+  set_open(*state_, reservation, true);
   return move({locked_asset(order), reservation.locked, order.owner, reserve_of(order)});
 }
 
@@ -133,13 +133,11 @@ Result<void> Rules::operator()(const Fill& fill) {
   sale->locked -= fill.quantity;
   purchase->remaining -= fill.quantity;
   purchase->locked -= *payment;
-  for (const Result<void>& step :
-       {move({seller.asset, fill.quantity, reserve_of(seller), buyer.owner}),
-        move({buyer.cash, *payment, reserve_of(buyer), seller.owner}), settle_up(*sale),
-        settle_up(*purchase)}) {
-    if (!step) return step;
-  }
-  return {};
+  store_after_fill(*sale);
+  store_after_fill(*purchase);
+  const Result<void> delivered =
+      move({seller.asset, fill.quantity, reserve_of(seller), buyer.owner});
+  return delivered ? move({buyer.cash, *payment, reserve_of(buyer), seller.owner}) : delivered;
 }
 
 Result<void> Rules::operator()(const Cancel& cancel) {
@@ -151,10 +149,12 @@ Result<void> Rules::operator()(const Cancel& cancel) {
 }
 
 Result<void> Rules::operator()(const Refund& refund) {
-  Result<Reservation> reservation = open_reservation(refund.reservation);
+  const Result<Reservation> reservation = open_reservation(refund.reservation);
   if (!reservation) return pass_on(reservation);
-  reservation->remaining = 0;
-  return settle_up(*reservation);
+  set_open(*state_, *reservation, false);
+  const Reserve& terms = reservation->terms;
+  if (reservation->locked == 0) return {};
+  return move({locked_asset(terms), reservation->locked, reserve_of(terms), terms.owner});
 }
 
 }  // namespace twinseal::settle::ledger

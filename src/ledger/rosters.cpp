@@ -43,6 +43,18 @@ Result<void> check_roster(const Roster& roster, std::string_view what) {
   return committee ? Result<void>() : about(what, committee.error());
 }
 
+Result<void> check_validators(const Roster& roster, Mode mode) {
+  if (const Result<void> fit = check_roster(roster, "the validators"); !fit) return fit;
+  if (mode == Mode::on && !find_suite(roster.suite)->post_quantum) {
+    return fail(Reason::unsupported_suite, "a ledger in the mode on has no {} validators",
+                name_of(roster.suite));
+  }
+  const std::uint16_t quorum = quorum_of(roster.seats.size());
+  if (roster.threshold >= quorum) return {};
+  return fail(Reason::invalid_encoding, "of {} validators at least {} must sign, not {}",
+              roster.seats.size(), quorum, roster.threshold);
+}
+
 Result<Validators> Validators::of(const Genesis& genesis, const Profile& profile) {
   std::string context;
   Writer(context).bytes(genesis.hash()).bytes(profile.hash());

@@ -12,6 +12,8 @@
 namespace twinseal::settle::ledger {
 
 [[nodiscard]] Result<void> check_roster(const Roster& roster, std::string_view what);
+// That, and that it is post-quantum in the mode `on`, and needs more than two thirds.
+[[nodiscard]] Result<void> check_validators(const Roster& roster, Mode mode);
 
 // One epoch's. An immutable value.
 class Validators {

@@ -52,8 +52,7 @@ class Rules {
 
   // The only way in which a balance changes.
   Result<void> move(Movement movement);
-  // Stores what is left of a reservation or, if nothing is to be traded, releases and forgets it.
-  Result<void> settle_up(const Reservation& reservation);
+  void store_after_fill(Reservation reservation);
 
   State* state_;
   const Genesis* genesis_;

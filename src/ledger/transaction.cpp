@@ -30,6 +30,8 @@ std::vector<std::string_view> signers_of(const Body& body) {
     } else if constexpr (OneOf<Kind, Refund, Note>) {
       return {};
     } else {
+      static_assert(OneOf<Kind, Enrol, Rotate, Revoke, RegisterAsset, AddIssuer, RemoveIssuer,
+                          RegisterVenue, NewEpoch>);
       return {kGovernance};
     }
   };

@@ -127,9 +127,6 @@ Reply post_transactions(const Call& call) {
   const std::string& body = call.request.body;
   const Result<Clock::time_point> deadline = call.deadline();
   if (!deadline) return pass_on(deadline);
-  if (body.size() > limits.request_bytes)
-    return fail(Reason::limit_exceeded, "a request may have at most {} bytes",
-                limits.request_bytes);
   const std::string& type = call.request.content_type;
   if (type != kJsonType && type != kBinaryType) {
     return problem_response(
@@ -155,11 +152,10 @@ Reply get_receipt(const Call& call) {
   if (!id) return pass_on(id);
   const Result<Clock::time_point> deadline = call.deadline();
   if (!deadline) return pass_on(deadline);
-  const Result<Receipt> receipt = call.desk.receipt(*id, *deadline);
-  if (receipt && !call.caller.sees(parties_to(receipt->transaction, receipt->outcome))) {
-    return fail(Reason::not_authorised, "{} is no party to that transaction", call.caller.name);
-  }
-  return call.reply(receipt);
+  // Ids can be guessed, so another party's receipt is as absent as one that never was.
+  return call.reply(call.desk.receipt(*id, *deadline, [&](const Receipt& receipt) {
+    return call.caller.sees(parties_to(receipt.transaction, receipt.outcome));
+  }));
 }
 
 Reply get_block(const Call& call) {
@@ -229,6 +225,8 @@ constexpr auto kRoutes = std::to_array<Route>({
      [](const Call& call) -> Reply { return json_response(call.desk.genesis().charter()); }},
     {"GET", "/v1/profile", Audience::anyone, {},
      [](const Call& call) -> Reply { return json_response(call.desk.profile()); }},
+    {"GET", "/v1/epochs", Audience::anyone, {},
+     [](const Call& call) { return call.reply(call.desk.records().epochs()); }},
     {"GET", "/v1/health", Audience::anyone, {}, get_health},
     {"GET", "/metrics", Audience::readers_of_all, {}, get_metrics},
     {"GET", "/v1/peer/stance", Audience::peers, {"after"}, get_stance},

@@ -16,13 +16,17 @@ std::string proposal_key(std::uint64_t height, const Hash& digest) {
   return packed(height) + packed(digest);
 }
 
-Result<void> create_database(const std::filesystem::path& path, const Genesis& genesis) {
+Result<void> create_database(const std::filesystem::path& path, const Genesis& genesis,
+                             Origin origin) {
   Result<AtomicFile> file = AtomicFile::create(path, {.secret = true, .replace = false});
   if (!file) return pass_on(file);
   Result<sqlite::Database> blank = sqlite::Database::in_memory(kLedgerSchema);
   if (!blank) return pass_on(blank);
   if (const auto noted = blank->run(kWriteNote, {"genesis", text_of(genesis.hash())}); !noted)
     return noted;
+  if (origin == Origin::restored) {
+    if (const auto noted = blank->run(kWriteNote, {"restored", ""}); !noted) return noted;
+  }
   if (const Result<void> copied = blank->copy_to(*file); !copied) return copied;
   return file->commit();
 }
@@ -92,11 +96,12 @@ std::vector<std::string_view> parties_to(const Transaction& transaction, const O
 }
 
 Result<std::unique_ptr<Archive>> Archive::open(const std::filesystem::path& path,
-                                               const Genesis& genesis) {
+                                               const Genesis& genesis, Origin origin) {
   const Result<bool> absent = is_absent(path);
   if (!absent) return pass_on(absent);
   if (*absent) {
-    if (const Result<void> made = create_database(path, genesis); !made) return pass_on(made);
+    if (const Result<void> made = create_database(path, genesis, origin); !made)
+      return pass_on(made);
   }
   Result<sqlite::Database> writer = open_to_write(path, genesis);
   if (!writer) return pass_on(writer);
@@ -140,6 +145,19 @@ Result<void> Archive::write(const std::function<Result<void>()>& work) {
   Result<void> outcome = writer_.transact(/*writes=*/true, work);
   written_.ring();
   return outcome;
+}
+
+Result<void> Archive::confirm_latest(std::uint64_t height, std::optional<std::uint64_t> named) {
+  return write([&]() -> Result<void> {
+    const auto restored = writer_.value_of(kReadNote, {"restored"});
+    if (!restored) return pass_on(restored);
+    if (!*restored) return {};
+    if (named == height) return writer_.run("DELETE FROM notes WHERE key = ?", {"restored"});
+    return fail(Reason::consent_required,
+                "{} was restored or lost, and has {} blocks; if this validator ever signed a later "
+                "one, going on forks the ledger",
+                writer_.name(), height);
+  });
 }
 
 Result<void> Archive::append(const FinalBlock& made) {

@@ -16,12 +16,15 @@
 
 namespace twinseal::settle::ledger {
 
+// One that was restored, or made anew after a loss, may lack blocks that its validator has signed.
+enum class Origin : std::uint8_t { genesis, restored };
+
 // Threads may share one. The caller sees to it that no other writes to the file.
 class Archive {
  public:
   // Makes the file if it is not there. Fails with `wrong_scope` if it is another ledger's.
   [[nodiscard]] static Result<std::unique_ptr<Archive>> open(const std::filesystem::path& path,
-                                                             const Genesis& genesis);
+                                                             const Genesis& genesis, Origin origin);
 
   Archive(Genesis genesis, sqlite::Database writer, sqlite::Database checkpointer);
   Archive(const Archive&) = delete;
@@ -32,6 +35,11 @@ class Archive {
 
   // The machine as the last block left it.
   [[nodiscard]] Result<Machine> load(const Verifier& verifier);
+
+  // For a sole validator, which no peer can correct. Fails if the file was restored, until the
+  // operator has once named its height.
+  [[nodiscard]] Result<void> confirm_latest(std::uint64_t height,
+                                            std::optional<std::uint64_t> named);
 
   // It also forgets the proposals up to that height.
   [[nodiscard]] Result<void> append(const FinalBlock& made);

@@ -101,6 +101,7 @@ Result<Status> Client::status() {
 }
 
 Result<Charter> Client::charter() { return impl_->json<Charter>({.path = "/v1/genesis"}); }
+Result<Epochs> Client::epochs() { return impl_->json<Epochs>({.path = "/v1/epochs"}); }
 Result<Profile> Client::profile() { return impl_->json<Profile>({.path = "/v1/profile"}); }
 
 Result<Asset> Client::asset(std::string_view name) {

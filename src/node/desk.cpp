@@ -59,13 +59,14 @@ Result<std::vector<Submission>> Desk::submit(std::vector<SignedTransaction> requ
   return pool_.submit(std::move(tickets), std::move(results), deadline);
 }
 
-Result<Receipt> Desk::receipt(const Hash& id, Clock::time_point deadline) {
+Result<Receipt> Desk::receipt(const Hash& id, Clock::time_point deadline,
+                              const std::function<bool(const Receipt&)>& visible) {
   while (true) {
     const std::uint64_t seen = published_.rings();
     Result<Receipt> receipt = records_.receipt(id);
-    if (receipt || receipt.error().reason != Reason::not_found || Clock::now() >= deadline ||
-        !published_.wait(seen, deadline)) {
-      return receipt;
+    if (receipt ? visible(*receipt) : receipt.error().reason != Reason::not_found) return receipt;
+    if (Clock::now() >= deadline || !published_.wait(seen, deadline)) {
+      return fail(Reason::not_found, "there is no receipt for the transaction {}", to_hex(id));
     }
   }
 }

@@ -40,7 +40,8 @@ class Desk {
   // For clients.
   [[nodiscard]] Result<std::vector<Submission>> submit(std::vector<SignedTransaction> requests,
                                                        Clock::time_point deadline);
-  [[nodiscard]] Result<Receipt> receipt(const Hash& id, Clock::time_point deadline);
+  [[nodiscard]] Result<Receipt> receipt(const Hash& id, Clock::time_point deadline,
+                                        const std::function<bool(const Receipt&)>& visible);
   [[nodiscard]] Status status() const;
   [[nodiscard]] Profile profile() const;
 

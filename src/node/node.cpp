@@ -4,6 +4,7 @@
 #include <set>
 #include <thread>
 
+#include "base/paths.hpp"
 #include "node/answers.hpp"
 #include "node/api.hpp"
 #include "node/cluster.hpp"
@@ -12,6 +13,8 @@
 namespace twinseal::settle::ledger {
 namespace {
 
+// An empty file, by which a lost database is told from a ledger that has not begun.
+constexpr std::string_view kFoundedName = "ledger.founded";
 constexpr std::size_t kMaxLimit = std::size_t{1} << 40U;
 
 Result<void> check_roles(const NodeConfig& config) {
@@ -96,13 +99,16 @@ class Node::Impl {
     if (const Result<void> loaded = load(genesis); !loaded) return loaded;
     if (config.peers.empty()) {
       if (const Result<void> sole = check_sole_validator(*machine_, key_); !sole) return sole;
+      const Result<void> latest =
+          desk_->archive().confirm_latest(machine_->tip().height, options_.resume_at);
+      if (!latest) return latest;
       if (const Result<void> free = check_no_open_vote(); !free) return free;
     }
     if (config.tls) {
       if (const Result<void> secured = start_tls(); !secured) return secured;
     }
     if (config.listen != "off") {
-      const Result<void> open = listen(plain_, config.listen, {}, config.limits.request_bytes);
+      const Result<void> open = listen(plain_, config.listen, {});
       if (!open) return open;
     }
     engine_ = std::jthread([this] {
@@ -124,8 +130,16 @@ class Node::Impl {
     const Result<Verifier> verifier =
         Verifier::create({.cache_bytes = options_.config.limits.key_cache_bytes});
     if (!verifier) return pass_on(verifier);
-    Result<std::unique_ptr<Archive>> archive = Archive::open(path, genesis);
+    const Result<bool> first_run = is_absent(options_.folder / kFoundedName);
+    if (!first_run) return pass_on(first_run);
+    Result<std::unique_ptr<Archive>> archive =
+        Archive::open(path, genesis, *first_run ? Origin::genesis : Origin::restored);
     if (!archive) return pass_on(archive);
+    if (*first_run) {
+      Result<AtomicFile> founded = AtomicFile::create(options_.folder / kFoundedName);
+      if (const Result<void> noted = founded ? founded->commit() : pass_on(founded); !noted)
+        return noted;
+    }
     Result<Machine> machine = (*archive)->load(*verifier);
     if (!machine) return pass_on(machine);
     Result<sqlite::Database> reader = sqlite::Database::open(path, kLedgerSchema);
@@ -152,11 +166,10 @@ class Node::Impl {
     if (!credentials) return pass_on(credentials);
     const Result<TlsContext> server = TlsContext::server(credentials->key, credentials->options);
     if (!server) return pass_on(server);
-    if (config.peers.empty())
-      return listen(secure_, config.tls->listen, *server, config.limits.request_bytes);
-    if (const Result<void> joined = join_cluster(*credentials); !joined) return joined;
-    return listen(secure_, config.tls->listen, *server,
-                  std::max(config.limits.request_bytes, kMaxFormSize));
+    if (!config.peers.empty()) {
+      if (const Result<void> joined = join_cluster(*credentials); !joined) return joined;
+    }
+    return listen(secure_, config.tls->listen, *server);
   }
 
   Result<void> join_cluster(const Credentials& credentials) {
@@ -182,20 +195,25 @@ class Node::Impl {
   }
 
   Result<void> listen(std::unique_ptr<http::Server>& server, std::string_view where,
-                      std::optional<TlsContext> tls, std::size_t max_body) {
+                      std::optional<TlsContext> tls) {
     const Result<http::Address> address = http::Address::parse(where);
     if (!address) return pass_on(address);
     const NodeLimits& limits = options_.config.limits;
-    auto made = http::Server::listen({.address = *address,
-                                      .tls = std::move(tls),
-                                      .max_body = max_body,
-                                      .max_connections = limits.connections,
-                                      .max_bodies_in_all = limits.queued_bytes + 2 * max_body,
-                                      .refusal = problem_response},
-                                     [this](const http::Request& request) {
-                                       return serve(*desk_, board_ ? &*board_ : nullptr,
-                                                    options_.config, request);
-                                     });
+    std::vector<TlsFingerprint> peers;
+    peers.reserve(options_.config.peers.size());
+    for (const Peer& peer : options_.config.peers) peers.push_back(peer.fingerprint);
+    auto made = http::Server::listen(
+        {.address = *address,
+         .tls = std::move(tls),
+         .max_body = limits.request_bytes,
+         .max_connections = limits.connections,
+         .max_bodies_in_all = limits.queued_bytes + 2 * limits.request_bytes,
+         .privileged = std::move(peers),
+         .max_privileged_body = kMaxFormSize,
+         .refusal = problem_response},
+        [this](const http::Request& request) {
+          return serve(*desk_, board_ ? &*board_ : nullptr, options_.config, request);
+        });
     if (!made) return pass_on(made);
     server = std::move(*made);
     return {};

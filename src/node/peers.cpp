@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 // A silent peer is given up on after a few of these.
 constexpr auto kHeartbeat = 1s;
 constexpr auto kLinkPatience = 5s;
+constexpr std::uint32_t kLeastBytesPerSecond = 4U << 20U;
 constexpr auto kRetryPause = 100ms;
 constexpr std::size_t kMaxBulletinSize = std::size_t{16} << 10U;
 
@@ -94,7 +95,10 @@ bool Link::has_stored(const Hash& digest) const {
 
 Result<std::string> Link::ask(http::Client& client, http::Request request) {
   request.query.emplace("genesis", to_hex(desk_->genesis().hash()));
-  return body_of(client.send(request, kLinkPatience));
+  return body_of(client.send(
+      request, &client == &listener_ ? kLinkPatience
+                                     : kLinkPatience + 1s * (desk_->profile().limits.block_bytes /
+                                                             kLeastBytesPerSecond)));
 }
 
 Result<Block> Link::fetch_block(std::uint64_t height) {

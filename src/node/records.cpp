@@ -193,6 +193,12 @@ Result<Block> Records::block(std::uint64_t height) {
   });
 }
 
+Result<Epochs> Records::epochs() {
+  return Reading::run<Epochs>(mutex_, database_, [](Reading& in) {
+    return Epochs{in.all<HandOver>("SELECT value FROM hand_overs ORDER BY key", {})};
+  });
+}
+
 Result<Asset> Records::asset(std::string_view name) {
   return Reading::run<Asset>(mutex_, database_, [&](Reading& in) {
     std::optional<Asset> found = in.one<Asset>(kReadState, row::asset(name));

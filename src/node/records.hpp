@@ -26,6 +26,7 @@ class Records {
   [[nodiscard]] Result<std::vector<std::optional<Event>>> find(std::span<const Hash> ids);
   [[nodiscard]] Result<Receipt> receipt(const Hash& id);
   [[nodiscard]] Result<Block> block(std::uint64_t height);
+  [[nodiscard]] Result<Epochs> epochs();
 
   [[nodiscard]] Result<Asset> asset(std::string_view name);
   [[nodiscard]] Result<Account> account(std::string_view party);

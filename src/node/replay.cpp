@@ -100,7 +100,7 @@ void remove_database(const std::filesystem::path& path) {
 
 Result<Audit> restore_as(const std::filesystem::path& path, const Genesis& genesis,
                          const BlockSource& blocks) {
-  const Result<std::unique_ptr<Archive>> archive = Archive::open(path, genesis);
+  const Result<std::unique_ptr<Archive>> archive = Archive::open(path, genesis, Origin::restored);
   if (!archive) return pass_on(archive);
   return replay(genesis, blocks, [&](const FinalBlock& made) { return (*archive)->append(made); });
 }

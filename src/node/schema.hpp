@@ -16,6 +16,7 @@ inline constexpr std::string_view kDatabaseName = "ledger.db";
 
 inline constexpr auto kLedgerTables = std::to_array<std::string_view>({
     // "genesis": its hash. "vote": the last header that this validator signed.
+    // "restored": nothing, and it is there until the operator has confirmed the height.
     "CREATE TABLE notes (key BLOB PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID",
     // By height: a BlockRow, and all of the block's lists of signatures. Those are nine tenths of
     // the bytes and are seldom read, so they go to disk in one piece.

@@ -226,6 +226,8 @@ void declare(Flags flags, NodeRunOptions& options) {
               "Has genesis.json, validator.key and perhaps node.json (default: .)");
   flags.value("--listen", "HOST:PORT", options.listen,
               "Plain HTTP, on loopback alone, or off (default: 127.0.0.1:7440)");
+  flags.number("--resume-at", options.resume_at, {},
+               "After a restore: no later block was ever signed");
   flags.value("-k,--key", "KEY", options.key.path,
               "The validator's secret key (default: DIR/validator.key)");
   declare_passphrase(flags, options.key.passphrase);
@@ -251,6 +253,8 @@ void declare(Flags flags, LedgerSubmitOptions& options) {
 
 void declare(Flags flags, LedgerVerifyOptions& options) {
   declare_genesis(flags, options.genesis);
+  flags.value("--epochs", "FILE", options.epochs,
+              "Refuse what validators certify after their epoch");
   flags.flag("--json", options.json, "Print a JSON object for each receipt");
   declare_framing(flags, options.receipts.lines);
   flags.values("RECEIPT", "", options.receipts.paths,
@@ -262,6 +266,11 @@ void declare(Flags flags, LedgerReceiptOptions& options) {
   flags.number("--wait", options.wait_seconds, kWaits, "Seconds to wait for it (default: 0)");
   flags.value("--format", "FORMAT", options.format, "Its form (default: json)")
       .one_of({"json", "binary"});
+  declare_output(flags, options.output);
+  declare_link(flags, options.link);
+}
+
+void declare(Flags flags, LedgerEpochsOptions& options) {
   declare_output(flags, options.output);
   declare_link(flags, options.link);
 }
@@ -391,6 +400,10 @@ void add_ledger_commands(Commands commands) {
   group.add<LedgerVerifyOptions>("verify-receipt", "Verify receipts offline", declare, R"(
   twinseal ledger verify-receipt --genesis genesis.json receipt.json
   twinseal ledger verify-receipt --genesis genesis.json --json receipts.jsonl)");
+  group.add<LedgerEpochsOptions>("epochs", "Fetch every change of validators, and verify it",
+                                 declare, R"(
+  twinseal ledger epochs -o epochs.json
+  twinseal ledger verify-receipt --epochs epochs.json receipt.json)");
   add_view_commands(group);
   group.add<LedgerReplayOptions>("audit", "Replay a chain from its genesis", declare_audit, R"(
   twinseal ledger audit --genesis genesis.json --node 127.0.0.1:7440

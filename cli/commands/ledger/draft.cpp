@@ -28,7 +28,10 @@ ledger::Revoke revocation(const TypedFields& fields, const ledger::Genesis& gene
 }
 
 ledger::NewEpoch next_epoch(const ProfileOptions& options, Link& link) {
-  ledger::Profile profile = amended(answer(link.node().profile()), options);
+  // All that is not amended will be signed too, so the node's word for it is not enough.
+  const ledger::Epochs epochs = answer(link.node().epochs());
+  ledger::Profile profile = amended(
+      must(ledger::ReceiptVerifier(link.genesis()).learn(epochs), "the node's epochs"), options);
   ++profile.epoch;
   must(profile.check(link.genesis().charter().mode));
   return {std::move(profile)};

@@ -16,6 +16,7 @@ namespace twinseal::cli {
 struct NodeRunOptions {
   std::string folder = ".";
   std::optional<std::string> listen;
+  std::optional<std::uint64_t> resume_at;
   // Without a path, the folder's. The passphrase is that of the TLS key too.
   SecretKeyOptions key;
 };
@@ -153,6 +154,7 @@ ExitStatus run(const LedgerSubmitOptions& options);
 
 struct LedgerVerifyOptions {
   std::optional<std::string> genesis;
+  std::optional<std::string> epochs;
   LedgerItemsOptions receipts;
   bool json = false;
 };
@@ -166,6 +168,12 @@ struct LedgerReceiptOptions {
   std::string output = kStandardStream;
 };
 ExitStatus run(const LedgerReceiptOptions& options);
+
+struct LedgerEpochsOptions {
+  LinkOptions link;
+  std::string output = kStandardStream;
+};
+ExitStatus run(const LedgerEpochsOptions& options);
 
 struct LedgerReadOptions {
   enum class View : std::uint8_t { status, balance, history, reservations, asset, block };

@@ -47,9 +47,13 @@ ExitStatus run(const NodeRunOptions& options) {
   auto started = ledger::Node::start(genesis, std::move(validator),
                                      {.folder = folder,
                                       .config = std::move(config),
+                                      .resume_at = options.resume_at,
                                       .passphrase = passphrase_source(key, failed),
                                       .log = print_note});
   if (failed) std::rethrow_exception(failed);
+  if (!started && started.error().reason == Reason::consent_required) {
+    throw Failure(started.error().message, "if it signed none, give that number with --resume-at");
+  }
   const ledger::Node node = must(std::move(started));
   if (const auto address = node.address()) print_note("listening at " + *address);
   if (const auto address = node.tls_address()) print_note("listening for TLS at " + *address);

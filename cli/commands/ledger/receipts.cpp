@@ -1,4 +1,4 @@
-// `ledger receipt` and `ledger verify-receipt`.
+// `ledger receipt`, `ledger epochs` and `ledger verify-receipt`.
 #include <fmt/core.h>
 
 #include "commands/authority/describe.hpp"
@@ -23,10 +23,27 @@ ExitStatus run(const LedgerReceiptOptions& options) {
   return ExitStatus::refused;
 }
 
+ExitStatus run(const LedgerEpochsOptions& options) {
+  Link link(options.link);
+  Output output(options.output, link.files());
+  const ledger::Epochs epochs = answer(link.node().epochs());
+  const ledger::Profile profile =
+      must(ledger::ReceiptVerifier(link.genesis()).learn(epochs), "the node's epochs");
+  output.finish_json_line(ledger::json_of(epochs));
+  print_note(fmt::format("they lead to epoch {}", profile.epoch));
+  return ExitStatus::success;
+}
+
 ExitStatus run(const LedgerVerifyOptions& options) {
   const std::string genesis_file = genesis_path(options.genesis);
-  Output output(kStandardStream, inputs({genesis_file}, paths_of(options.receipts)));
+  Output output(kStandardStream,
+                inputs({genesis_file, options.epochs}, paths_of(options.receipts)));
   ledger::ReceiptVerifier verifier(load_genesis(genesis_file));
+  if (options.epochs) {
+    const WholeFile file = read_form(*options.epochs, ledger::kMaxFormSize);
+    static_cast<void>(
+        file.setting(verifier.learn(file.setting(ledger::parse<ledger::Epochs>(file.contents)))));
+  }
   Tally tally;
   std::string hint;
   for_each_item(options.receipts, [&](const WholeFile& file) {

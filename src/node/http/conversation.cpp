@@ -91,6 +91,7 @@ Outcome Conversation::receive(Message& message, Request& request) {
 }
 
 Outcome Conversation::make_room(std::size_t size) {
+  if (service_.is_privileged(stream_)) return {};
   const std::size_t more = size - room_;
   const std::size_t limit = service_.options.max_bodies_in_all;
   std::size_t taken = service_.body_bytes;

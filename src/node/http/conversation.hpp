@@ -1,6 +1,7 @@
 // The server's side of one connection: requests in, responses out.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <functional>
@@ -16,6 +17,10 @@ struct Service {
   std::function<Response(const Request&)> handle;
   std::atomic<std::size_t> body_bytes = 0;
   std::atomic<bool> stopping = false;
+
+  [[nodiscard]] bool is_privileged(const Stream& stream) const {
+    return stream.peer() && std::ranges::count(options.privileged, *stream.peer()) > 0;
+  }
 };
 
 class Conversation {
@@ -25,7 +30,8 @@ class Conversation {
       : service_(service),
         stream_(stream),
         answering_(answering),
-        reader_(stream, service.options.max_body) {}
+        reader_(stream, service.is_privileged(stream) ? service.options.max_privileged_body
+                                                      : service.options.max_body) {}
   Conversation(const Conversation&) = delete;
   Conversation& operator=(const Conversation&) = delete;
   Conversation(Conversation&&) = delete;

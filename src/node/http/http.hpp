@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <twinseal/result.hpp>
 #include <twinseal/settle/tls.hpp>
@@ -54,6 +55,10 @@ struct ServerOptions {
   std::size_t max_body = 0;
   std::size_t max_connections = 0;
   std::size_t max_bodies_in_all = 0;
+  // These certificates each have a few connections and a limit of their own, which no other client
+  // can use up.
+  std::vector<settle::TlsFingerprint> privileged;
+  std::size_t max_privileged_body = 0;
   // For a whole request to arrive or a whole response to leave, and between requests.
   std::chrono::milliseconds patience = std::chrono::seconds(30);
   // Words a refusal that the server makes by itself.

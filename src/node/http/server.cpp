@@ -21,6 +21,7 @@ using namespace std::chrono_literals;
 // Before and after, or when turned away, it stands. If too many stand, the one that has stood
 // longest makes way, so strangers can neither take the seats nor block the door.
 constexpr std::size_t kMaxStanding = 128;
+constexpr std::ptrdiff_t kPrivilegedSeats = 16;
 constexpr std::chrono::milliseconds kLeastStay = 500ms;
 constexpr std::chrono::milliseconds kLongestHandshake = 5s;
 // After a lack of descriptors, threads or memory.
@@ -30,6 +31,8 @@ struct Connection {
   // Closed once the thread has nothing left to do.
   Descriptor socket;
   bool seated = false;
+  // Whose seat it has, unless that is one of the common ones.
+  std::optional<settle::TlsFingerprint> privilege;
   Clock::time_point standing_since = Clock::now();
   std::atomic<bool> answering = false;
   std::thread thread;
@@ -138,7 +141,7 @@ class ThreadedServer final : public Server {
     Result<Stream> stream = Stream::open(connection.socket.get(), service_.options.tls, deadline);
     if (!stream) return;
     Conversation conversation(service_, *stream, connection.answering);
-    if (seat(connection)) {
+    if (seat(connection, service_.is_privileged(*stream) ? stream->peer() : std::nullopt)) {
       conversation.serve();
     } else {
       conversation.turn_away();
@@ -146,9 +149,14 @@ class ThreadedServer final : public Server {
     stream->close(after(kLeastStay));
   }
 
-  bool seat(Connection& connection) {
+  bool seat(Connection& connection, const std::optional<settle::TlsFingerprint>& privilege) {
     const std::scoped_lock lock(mutex_);
-    connection.seated = seated_ < service_.options.max_connections;
+    const std::ptrdiff_t alike = std::ranges::count_if(connections_, [&](const Connection& other) {
+      return other.seated && other.privilege == privilege;
+    });
+    connection.privilege = privilege;
+    connection.seated = privilege ? alike < kPrivilegedSeats
+                                  : std::cmp_less(alike, service_.options.max_connections);
     if (connection.seated) ++seated_;
     return connection.seated;
   }

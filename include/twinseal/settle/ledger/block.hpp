@@ -97,6 +97,11 @@ struct HandOver {
   friend bool operator==(const HandOver&, const HandOver&) = default;
 };
 
+/// Every hand-over since the genesis, in order.
+struct Epochs {
+  std::vector<HandOver> hand_overs;
+};
+
 /// Nothing in it is to be believed until it is verified.
 struct Receipt {
   Hash id{};
@@ -124,14 +129,21 @@ class ReceiptVerifier {
   /// Whether the transaction settled. One that is final but was refused is `transaction_refused`.
   [[nodiscard]] Result<void> verify(const Receipt& receipt);
 
+  /// Verifies hand-overs, and returns the profile that they lead to. From then on a receipt must
+  /// agree with them. Without this, keys that were retired can still certify blocks of their epoch.
+  [[nodiscard]] Result<Profile> learn(const Epochs& epochs);
+
   /// How many certificates it has had to check.
   [[nodiscard]] std::uint64_t certificates_checked() const noexcept { return checked_; }
 
  private:
   Result<void> check_certified(const Profile& profile, const Header& header,
                                const Certificate& certificate);
+  Result<const Profile*> walk(const std::vector<HandOver>& hand_overs);
 
   Genesis genesis_;
+  // The last header of each epoch that has been learnt.
+  std::vector<Header> ends_;
   // By the hash of the header, which has that of the profile.
   std::map<Hash, Certificate> known_;
   std::uint64_t checked_ = 0;

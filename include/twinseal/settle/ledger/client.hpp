@@ -58,6 +58,8 @@ class Client {
   [[nodiscard]] Result<Status> status();
   [[nodiscard]] Result<Charter> charter();
   [[nodiscard]] Result<Profile> profile();
+  /// Not yet verified.
+  [[nodiscard]] Result<Epochs> epochs();
   [[nodiscard]] Result<Asset> asset(std::string_view name);
   [[nodiscard]] Result<Account> account(std::string_view party);
   [[nodiscard]] Result<Block> block(std::uint64_t height);

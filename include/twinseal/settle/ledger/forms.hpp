@@ -27,8 +27,9 @@ concept HasBinaryForm =
     OneOf<T, Charter, Profile, Transaction, SignedTransaction, Header, Block, Receipt>;
 
 template <class T>
-concept HasJsonForm = HasBinaryForm<T> ||
-                      OneOf<T, Status, Submissions, Account, Asset, History, Reservations, Problem>;
+concept HasJsonForm =
+    HasBinaryForm<T> ||
+    OneOf<T, Epochs, Status, Submissions, Account, Asset, History, Reservations, Problem>;
 
 template <HasBinaryForm T>
 [[nodiscard]] Bytes encode(const T& value);

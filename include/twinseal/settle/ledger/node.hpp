@@ -79,6 +79,9 @@ struct NodeOptions {
   /// Has the database, `ledger.db`, which is made if it is not there.
   std::filesystem::path folder;
   NodeConfig config;
+  /// A sole validator whose database was restored or lost fails to start with `consent_required`,
+  /// until this has once been its height: the operator's word that it signed no later block.
+  std::optional<std::uint64_t> resume_at;
   /// For the TLS key.
   PassphraseSource passphrase;
   /// Is given each line for the operator, safe to show, by one thread at a time.
