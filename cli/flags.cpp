@@ -82,11 +82,12 @@ std::string table(std::span<const Definition> definitions) {
 
 // Every command of a program, and what parsing finds.
 struct Declarations {
-  explicit Declarations(const Program& program) : top(program.purpose, "twinseal") {
+  Declarations(const Program& program, std::span<const char* const> words)
+      : top(program.purpose, "twinseal") {
     top.formatter(std::make_shared<HelpFormatter>());
     top.require_subcommand(0, 1);
     top.add_flag("--version", version, "Print the version, kernels and backend in use");
-    program.add_commands(Commands(top, chosen));
+    program.add_commands(Commands(top, chosen, words));
     top.footer(fmt::format("{}{}\n\nExit status:{}\n\nEnvironment:{}", kExamplesHeading,
                            program.examples, table(program.exit_statuses),
                            table(program.environment)));
@@ -222,7 +223,12 @@ Flag Flags::on_number(const char* names, Range range,
 }
 
 Commands Commands::group(const char* name, const char* purpose, const char* examples) const {
-  return {*add_subcommand(*parent_, name, purpose, examples).require_subcommand(0, 1), *chosen_};
+  return {*add_subcommand(*parent_, name, purpose, examples).require_subcommand(0, 1), *chosen_,
+          words_};
+}
+
+bool Commands::may_be_chosen(std::string_view name) const {
+  return words_.empty() || std::ranges::find(words_, name) != words_.end();
 }
 
 Flags Commands::add_command(const char* name, const char* purpose, const char* examples,
@@ -233,7 +239,7 @@ Flags Commands::add_command(const char* name, const char* purpose, const char* e
 }
 
 Commands::Action parse_arguments(const Program& program, std::span<const char* const> arguments) {
-  Declarations declared(program);
+  Declarations declared(program, arguments);
   auto& [top, version, chosen] = declared;
   try {
     top.parse(static_cast<int>(arguments.size()), arguments.data());
@@ -249,7 +255,7 @@ Commands::Action parse_arguments(const Program& program, std::span<const char* c
 }
 
 CommandOutline outline_of(const Program& program) {
-  const Declarations declared(program);
+  const Declarations declared(program, {});
   CommandOutline top = outline_command(declared.top, declared.top.get_name());
   top.examples = program.examples;  // Its footer holds more.
   return top;

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "failure.hpp"
@@ -93,7 +94,10 @@ class Commands {
  public:
   using Action = std::function<ExitStatus()>;
 
-  Commands(CLI::App& parent, Action& chosen) : parent_(&parent), chosen_(&chosen) {}
+  // Declaring flags is a third of a short command's time, so only the commands that are among
+  // `words` get theirs. Without words, all do.
+  Commands(CLI::App& parent, Action& chosen, std::span<const char* const> words)
+      : parent_(&parent), chosen_(&chosen), words_(words) {}
 
   [[nodiscard]] Commands group(const char* name, const char* purpose, const char* examples) const;
 
@@ -102,15 +106,18 @@ class Commands {
   void add(const char* name, const char* purpose, void (*declare)(Flags, Options&),
            const char* examples) const {
     const auto options = std::make_shared<Options>();
-    declare(add_command(name, purpose, examples, [options] { return run(*options); }), *options);
+    const Flags flags = add_command(name, purpose, examples, [options] { return run(*options); });
+    if (may_be_chosen(name)) declare(flags, *options);
   }
 
  private:
   Flags add_command(const char* name, const char* purpose, const char* examples,
                     const Action& action) const;
+  [[nodiscard]] bool may_be_chosen(std::string_view name) const;
 
   CLI::App* parent_;
   Action* chosen_;
+  std::span<const char* const> words_;
 };
 
 // An exit status or an environment variable.

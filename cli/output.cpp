@@ -11,7 +11,6 @@
 
 #include <twinseal/keys.hpp>
 #include <twinseal/settle/commitment.hpp>
-#include <twinseal/settle/store.hpp>
 #include <twinseal/settle/tls_certificate.hpp>
 #include <twinseal/text.hpp>
 
@@ -45,7 +44,8 @@ bool holds_key(SecretBytes contents) {
 // What the file holds that could not be made again, or null.
 const char* irreplaceable_in(const std::string& path) {
   SecretBytes start = must(must(InputFile::open(path)).read_at_most(kMaxKeyFileSize + 1));
-  if (settle::looks_like_store(start.expose())) return "a database, and those";
+  if (text_of(start.expose()).starts_with("SQLite format 3")) return "a database, and those";
+  if (text_of(start.expose()).starts_with("TWSLCHAN")) return "a backup, and backups";
   if (settle::ValueOpening::recognises(start.expose())) return "an opening, and openings";
   if (settle::TlsCertificate::recognises(start.expose()) &&
       !text_of(start.expose()).contains(" KEY-----")) {

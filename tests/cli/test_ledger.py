@@ -464,9 +464,36 @@ class Settling(MarketTest):
                 self.assertEqual(list(self.home.iterdir()), [])
         self.assertEqual(self.ask(f"restore backup.chain {self.home}"), audit)
         self.install("genesis.json", "validator.key")
-        self.start_node()
+        node = ["node", str(self.home), "--listen", "127.0.0.1:0"]
+        for flags in [[], ["--resume-at", "10"]]:
+            self.fails([*node, *flags], ["has 11 blocks", "--resume-at"])
+        self.start_node("--resume-at", "11")
         self.assertEqual(self.ledger(f"receipt {paid['id']}"), self.read("receipt.json"))
         self.assertEqual(self.settle(f"{PAY} 5", "bob")["height"], 12)
+        self.stop_node()
+        self.start_node()
+        for name in [self.home / "ledger.db", "backup.chain"]:
+            self.refuses(f"epochs -o {name}", "never overwritten")
+        self.stop_node()
+        (self.home / "ledger.db").unlink()
+        self.fails(node, "has 0 blocks")
+
+    def test_a_retired_validator_certifies_nothing_for_those_who_know(self):
+        self.ask("backup -o backup.chain")
+        self.settle(f"{PAY} 5 --receipt true.json", "bob")
+        self.run_line("keygen -o next")
+        self.settle("new-epoch --validator next.pub")
+        self.ledger("epochs -o epochs.json")
+        self.stop_node()
+        (self.home / "ledger.db").unlink()
+        self.ask(f"restore backup.chain {self.home}")
+        self.start_node("--resume-at", "10")
+        self.settle(f"{PAY} 6", "bob")
+        self.settle(f"{PAY} 7 --receipt false.json", "bob")
+        self.ledger("verify-receipt true.json false.json")
+        self.ledger("verify-receipt --epochs epochs.json true.json")
+        self.assertIn("epoch 0 ended",
+                      self.ask("verify-receipt --epochs epochs.json false.json", 1)["message"])
 
     def test_a_node_keeps_to_one_ledger_one_process_and_loopback(self):
         node = ["node", str(self.home), "--listen"]
@@ -624,7 +651,7 @@ class Http(MarketTest):
         for line in ["balance alice", "history alice", "reservations exchange", "block 1", "audit",
                      "submit foreign.json"]:
             self.refuses(f"{line} {bob}", "not_authorised", 1)
-        self.refuses(f"receipt {foreign} {bob}", "not_authorised", 1)
+        self.refuses(f"receipt {foreign} {bob}", "not_found", 1)
         self.refuses(f"{DVP} {bob}", "--sequence alice=N", 1)
 
         for line in ["balance alice", f"receipt {foreign}", "audit"]:

@@ -35,7 +35,8 @@ struct ClientOptions {
 };
 
 /// A failure is the node's own, or else `io_error` or `handshake_failed`. After those two a
-/// submission's fate is unknown, and submitting it again is safe. For one thread at a time.
+/// submission's fate is unknown, and submitting it again is safe. An answer about another id is
+/// `io_error`. For one thread at a time.
 class Client {
  public:
   /// Connects when it is first used.

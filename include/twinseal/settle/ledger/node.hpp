@@ -72,6 +72,7 @@ struct NodeConfig {
   std::vector<std::string> etcd;
   NodeLimits limits;
 
+  /// The members have these names, beside "kind":"twinseal.node" and "version":1.
   [[nodiscard]] static Result<NodeConfig> parse(std::string_view json);
 };
 
