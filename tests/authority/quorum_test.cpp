@@ -7,7 +7,7 @@ namespace twinseal::settle {
 namespace {
 
 class Quorums : public testing::TestWithParam<QuorumKind> {
- protected:
+ public:
   [[nodiscard]] Result<Committee> changed(void (*change)(QuorumPolicy&)) const {
     return Committee::create(with(committee.policy(), change));
   }

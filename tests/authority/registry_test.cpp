@@ -120,7 +120,7 @@ class Venue {
 };
 
 class Registry : public testing::Test, public Venue {
- protected:
+ public:
   KeyRecord alice = enrolled("alice", key(1));
   KeyRecord second = successor(alice, key(1), "alice-2", key(2));
 };

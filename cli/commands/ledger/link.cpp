@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "commands/tls/credentials.hpp"
 #include "settings.hpp"
 
 namespace twinseal::cli {
@@ -13,15 +14,8 @@ std::string host_in(const std::string& address) {
 }
 
 settle::TlsContext tls_towards(const std::string& address, const LinkOptions& options) {
-  settle::TlsOptions tls = {.chain = must(settle::TlsCertificate::load(options.certificate))};
-  for (const std::string& path : options.authorities) {
-    const auto authorities = must(settle::TlsCertificate::load(path));
-    tls.authorities.insert(tls.authorities.end(), authorities.begin(), authorities.end());
-  }
-  if (!options.pins.empty()) tls.pins.emplace();
-  for (const std::string& pin : options.pins) {
-    tls.pins->push_back(must(settle::parse_tls_fingerprint(pin), "--pin"));
-  }
+  const settle::TlsOptions tls =
+      load_tls_options(options.certificate, options.authorities, options.pins);
   const auto key = load_secret<settle::SuiteSecret>(options.tls_key);
   return must(options.any_name ? settle::TlsContext::pinned_client(key, tls)
                                : settle::TlsContext::client(

@@ -4,6 +4,7 @@
 #include <twinseal/settle/tls.hpp>
 #include <twinseal/text.hpp>
 
+#include "commands/tls/credentials.hpp"
 #include "commands/tls/relay.hpp"
 #include "commands/tls/sockets.hpp"
 #include "commands/tls/tls.hpp"
@@ -12,19 +13,6 @@
 
 namespace twinseal::cli {
 namespace {
-
-settle::TlsOptions load_tls_options(const TlsEndOptions& options) {
-  settle::TlsOptions loaded = {.chain = must(settle::TlsCertificate::load(options.certificate))};
-  for (const std::string& path : options.authorities) {
-    const auto authorities = must(settle::TlsCertificate::load(path));
-    loaded.authorities.insert(loaded.authorities.end(), authorities.begin(), authorities.end());
-  }
-  if (!options.pins.empty()) loaded.pins.emplace();
-  for (const std::string& pin : options.pins) {
-    loaded.pins->push_back(must(settle::parse_tls_fingerprint(pin), "--pin"));
-  }
-  return loaded;
-}
 
 Output open_peer_output(const TlsEndOptions& options) {
   std::vector<std::string> inputs = options.authorities;
@@ -65,7 +53,7 @@ Socket await_one_client(const TlsEndOptions& options) {
 ExitStatus run(const TlsServeOptions& options) {
   const TlsEndOptions& end = options.end;
   Output output = open_peer_output(end);
-  const settle::TlsOptions loaded = load_tls_options(end);
+  const settle::TlsOptions loaded = load_tls_options(end.certificate, end.authorities, end.pins);
   const auto context =
       must(settle::TlsContext::server(load_secret<settle::SuiteSecret>(end.key), loaded));
   return converse(context, await_one_client(end), end, "client", output);
@@ -74,7 +62,7 @@ ExitStatus run(const TlsServeOptions& options) {
 ExitStatus run(const TlsConnectOptions& options) {
   const TlsEndOptions& end = options.end;
   Output output = open_peer_output(end);
-  const settle::TlsOptions loaded = load_tls_options(end);
+  const settle::TlsOptions loaded = load_tls_options(end.certificate, end.authorities, end.pins);
   const auto key = load_secret<settle::SuiteSecret>(end.key);
   const auto context =
       must(options.any_name
