@@ -122,6 +122,11 @@ class JsonReader {
   template <class T>
   void get(std::string_view name, std::vector<T>& values) {
     values = form_->objects(name, members<T>);
+    // As in the binary form, which could not otherwise read back what this gave.
+    if ((std::same_as<T, Signature> || std::same_as<T, Seat>) && values.size() > kMaxSeats) {
+      form_->refuse(name,
+                    Error{Reason::limit_exceeded, fmt::format("there are over {}", kMaxSeats)});
+    }
   }
 
   void get(std::string_view name, std::string& text) { text = form_->text(name); }
