@@ -132,6 +132,12 @@ TEST(Forms, RefuseWhatThePageDoesNotList) {
   EXPECT_TRUE(refuses(order, "ref", "r\xc0\xaf"));
   EXPECT_TRUE(refuses(order, "ref" + page::u32(0), "ref" + page::u32(0xffffffff)));
 
+  SignedTransaction crowded{order, std::vector<Signature>(256)};
+  EXPECT_TRUE(decode<SignedTransaction>(bytes_of(page::form(crowded))));
+  crowded.signatures.emplace_back();
+  EXPECT_FALSE(decode<SignedTransaction>(bytes_of(page::form(crowded))));
+  EXPECT_FALSE(parse<SignedTransaction>(json_of(crowded)));
+
   const std::string charter = page::form(a_charter());
   EXPECT_FALSE(decode<Charter>(bytes_of(replaced(charter, "venue\x01", "venue\x02"))));
   EXPECT_TRUE(fails_with(decode<Charter>(bytes_of(replaced(charter, "\x74\x01" + page::u16(1),
@@ -197,6 +203,15 @@ TEST(Forms, AGenesisKeepsToThePagesBounds) {
         p.governance = a_roster("g", 1, 1, Suite::ml_dsa_65);
       }};
   for (std::size_t i = 0; i < faults.size(); ++i) EXPECT_FALSE(fit(faults[i])) << i;
+
+  const auto founds = [](std::size_t network, std::size_t deployment, Seconds time) {
+    return Genesis::create({std::string(network, 'n'), std::string(deployment, 'd'), Mode::on, time,
+                            a_charter().profile})
+        .has_value();
+  };
+  EXPECT_TRUE(founds(256, 191, 1));
+  EXPECT_FALSE(founds(257, 1, 1) || founds(1, 192, 1) || founds(0, 1, 1) || founds(1, 0, 1) ||
+               founds(1, 1, 0));
 
   Profile crowded = a_charter(Mode::off).profile;
   crowded.governance = a_roster("g", 1, 257, Suite::ed25519);

@@ -188,8 +188,9 @@ struct Execution {
     sale.remaining = sale.locked -= body.quantity;
     purchase.remaining -= body.quantity;
     purchase.locked -= payment;
-    if (sale.remaining == 0) close(body.sell);
-    if (purchase.remaining == 0) close(body.buy);
+    if (purchase.remaining == 0) purchase.terms.until = time;
+    if (sale.remaining == 0) state.reservations.erase(body.sell);
+    if (purchase.remaining == 0 && purchase.locked == 0) state.reservations.erase(body.buy);
   }
 
   void operator()(const Cancel& body) {

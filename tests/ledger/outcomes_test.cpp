@@ -188,8 +188,9 @@ TEST(Outcomes, FillsInPartsReturnWhatIsLeft) {
                                       {"CASH", 7, "bob/reserved", "alice"}}));
   chain.settle(Fill{"pit", sale, purchase, 7, {2, 1}});
   EXPECT_EQ(chain.moved(), (Movements{{"BOND", 7, "alice/reserved", "bob"},
-                                      {"CASH", 14, "bob/reserved", "alice"},
-                                      {"CASH", 9, "bob/reserved", "bob"}}));
+                                      {"CASH", 14, "bob/reserved", "alice"}}));
+  chain.submit({});
+  EXPECT_EQ(chain.moved(), (Movements{{"CASH", 9, "bob/reserved", "bob"}}));
   EXPECT_EQ(chain.run(Fill{"pit", sale, purchase, 1, {2, 1}}), "not_found");
 
   chain.time += 4;
@@ -197,6 +198,18 @@ TEST(Outcomes, FillsInPartsReturnWhatIsLeft) {
   chain.time += 1;
   chain.submit({});
   EXPECT_EQ(chain.moved(), (Movements{{"BOND", 2, "alice/reserved", "alice"}}));
+}
+
+TEST(Outcomes, ACompletedPurchaseHasExpiredForTheRestOfItsBlock) {
+  Market chain;
+  const Hash sale = chain.settle(selling(9));
+  const Hash purchase = chain.settle(buying(4, {2, 1}));
+  EXPECT_EQ(chain.submit({chain.request(Fill{"pit", sale, purchase, 4, {1, 1}}),
+                          chain.request(Fill{"pit", sale, purchase, 1, {1, 1}}),
+                          chain.request(Cancel{"bob", purchase})}),
+            (Names{"settled", "expired", "settled"}));
+  EXPECT_EQ(chain.moved(), (Movements{{"CASH", 4, "bob/reserved", "bob"}}));
+  EXPECT_FALSE(chain.rehearse({}));
 }
 
 TEST(Outcomes, RefundsComeFirstAsFarAsThereIsRoom) {

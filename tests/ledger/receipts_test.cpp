@@ -158,6 +158,37 @@ TEST(Receipts, EvenACertifiedOneMustFitItsChain) {
   EXPECT_TRUE(fails_with(chain.verify(page::receipt(block, 0)), wrong_scope));
 }
 
+TEST(Receipts, RetiredValidatorsCertifyNothingOnceTheEpochsAreKnown) {
+  const ThreeEpochs& chain = three_epochs();
+  const Hash& genesis = chain.genesis.hash();
+  // The first epoch ended with block 3.
+  const auto at_height = [&](std::uint64_t height) {
+    Receipt receipt = chain.receipt(2, 0);
+    receipt.header.height = height;
+    receipt.certificate = certify(genesis, chain.profiles[0], receipt.header, 4);
+    return receipt;
+  };
+  Receipt rival = chain.receipt(4, 0);
+  HandOver& step = rival.hand_overs.at(0);
+  ++step.header.time;
+  step.certificate = certify(genesis, chain.profiles[0], step.header, 4);
+  const std::vector<Receipt> forgeries = {at_height(3), at_height(4), rival};
+
+  ReceiptVerifier verifier(chain.genesis);
+  const Epochs epochs{chain.receipt(6, 0).hand_overs};
+  // Nothing is learnt from a list that fails part of the way.
+  EXPECT_FALSE(verifier.learn(with(epochs, [](Epochs& e) { e.hand_overs[1].certificate = {}; })));
+  for (const Receipt& each : forgeries) EXPECT_TRUE(verifier.verify(each));
+  EXPECT_TRUE(verifier.learn(must(parse<Epochs>(json_of(epochs)))) == chain.profiles.back());
+  EXPECT_TRUE(verifier.learn({}));
+  EXPECT_TRUE(fails_with(verifier.learn({rival.hand_overs}), invalid_block));
+  for (const Receipt& each : forgeries)
+    EXPECT_TRUE(fails_with(verifier.verify(each), invalid_block));
+  for (std::uint64_t height = 1; height <= 6; ++height) {
+    EXPECT_TRUE(verifier.verify(chain.receipt(height, 0))) << height;
+  }
+}
+
 // Every byte, but only every `stride`th within the signatures and the keys.
 void expect_each_change_refused(const Receipt& receipt, std::size_t stride) {
   const std::string form = page::form(receipt);
