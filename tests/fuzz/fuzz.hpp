@@ -46,6 +46,12 @@ void instructions(std::string_view input);
 void key_records(std::string_view input);
 void quorums(std::string_view input);
 
+// ledger.cpp
+void ledger_forms(std::string_view input);
+void ledger_receipts(std::string_view input);
+void ledger_backup(std::string_view input);
+void node_config(std::string_view input);
+
 // sealing.cpp
 void envelopes(std::string_view input);
 void commitments(std::string_view input);

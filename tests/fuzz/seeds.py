@@ -85,6 +85,50 @@ def snapshots():
             for record in records]
 
 
+def sized(blob):
+    return len(blob).to_bytes(4, "big") + blob
+
+
+def ledger_blocks():
+    rest, blocks = samples("ledger/backup.chain")[0][10:], []
+    while size := int.from_bytes(rest[:4], "big"):
+        blocks.append(rest[4:4 + size])
+        rest = rest[4 + size:]
+    return blocks
+
+
+def ledger_transactions():
+    """An unsigned request of each kind that has no key: names, u64s, u8s, hashes and bytes."""
+    layouts = {3: "nq", 4: "nb", 5: "nn", 6: "nn", 9: "nnnq", 10: "nnq", 11: "nnnq", 12: "nnnqnq",
+               13: "nnbnqnqqq", 14: "nhhqqq", 15: "nh", 16: "h", 17: "hn"}
+    one = (1).to_bytes(8, "big")
+    for kind, layout in layouts.items():
+        signers = {12: 2, 16: 0, 17: 0}.get(kind, 1)
+        body = b"".join({"n": sized(b"name%d" % n), "q": one, "b": b"\1", "h": bytes(48)}[field]
+                        for n, field in enumerate(layout))
+        yield (b"TWSLTXNS\0\1" + bytes(48) + one + sized(b"ref") + signers.to_bytes(4, "big")
+               + one * signers + kind.to_bytes(2, "big") + body + bytes(4))
+
+
+def ledger_answers():
+    digest = "00" * 48
+    answers = {
+        "epochs": {"hand_overs": json.loads(samples("ledger/receipt.json")[0])["hand_overs"]},
+        "status": {"genesis": digest, "height": 1, "time": 1, "state_root": digest, "epoch": 0,
+                   "queued": 0, "trouble": ""},
+        "submissions": {"results": [{"id": digest, "fate": "refused", "height": 1,
+                                     "reason": "not_found", "message": ""}]},
+        "account": {"party": "a", "height": 1, "next_sequence": 1, "balances": [
+            {"asset": "EUR", "decimals": 2, "available": 1, "reserved": 0}]},
+        "asset": {"asset": "EUR", "decimals": 2, "supply": 1, "issuers": ["a"]},
+        "history": {"events": [], "next": ""},
+        "reservations": {"reservations": [], "next": ""},
+        "problem": {"reason": "busy", "message": ""},
+    }
+    return [json.dumps({"kind": f"twinseal.ledger-{kind}", "version": 1, **members}).encode()
+            for kind, members in answers.items()]
+
+
 def seeds():
     records = samples("records/*.json", "records/*.sig") + inputs("record")
     receipts = samples("receipts/*.jsonl", "receipts/*.wjr") + inputs("receipt")
@@ -114,6 +158,12 @@ def seeds():
         "key_record": samples("authority/enrolment.json", "authority/successor.json") + snapshots(),
         "quorum": samples("authority/*policy.json", "authority/certificate.*",
                           "authority/zkfmi-approval.bin"),
+        "ledger_form": samples("ledger/genesis.json", "ledger/request.json") + ledger_blocks()
+        + [*ledger_transactions(), *ledger_answers()],
+        "ledger_receipt": samples("ledger/receipt.*"),
+        "ledger_backup": [b"TWSLCHAN\0\1" + sized(block) * count + bytes(4)
+                          for block in ledger_blocks() for count in range(3)],
+        "node_config": samples("ledger/node.json"),
         "envelope": samples("sealing/note.*", "sealing/padded-signed.json") + [b"pay\x80\0\0"],
         "commitment": samples("sealing/bid.*") + [der_of(samples("sealing/bid.opening")[0])],
         "age_file": samples("age/*.age", "age/*-encrypted.key"),
