@@ -38,6 +38,7 @@ Result<void> Cluster::run() {
   if (!last) return pass_on(last);
   vote_ = std::move(*last);
   order_.turn_to(height());
+  note_if_seatless();
   while (!desk_->work().closed()) {
     const std::uint64_t seen = desk_->work().rings();
     const Result<bool> more = step();
@@ -45,6 +46,13 @@ Result<void> Cluster::run() {
     if (!*more) desk_->work().wait(seen, Clock::now() + kClusterTick);
   }
   return {};
+}
+
+// It is no fault in a newcomer, but nothing else would give away a wrong key file.
+void Cluster::note_if_seatless() {
+  if (machine_->validators().seat_of(key_->public_key())) return;
+  desk_->log(fmt::format("the key {} has no seat in epoch {}, so this node signs nothing",
+                         key_->public_key().fingerprint(), machine_->profile().epoch));
 }
 
 Result<bool> Cluster::step() {
@@ -176,6 +184,7 @@ Result<void> Cluster::conclude(const FinalBlock& made) {
   withdraw_offer();
   contest_ = {};
   order_.turn_to(height());
+  if (made.next_profile) note_if_seatless();
 
   // etcd forgets a height once every validator has passed it.
   if (header.height % kTrimEvery == 0 && neighbours_.size() == links_.size()) {

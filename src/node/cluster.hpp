@@ -61,6 +61,7 @@ class Cluster {
 
   // Those that return a flag say whether there is more to do at once.
   Result<bool> step();
+  void note_if_seatless();
   void look_around();
   void report();
   Result<bool> catch_up();

@@ -20,9 +20,10 @@ constexpr auto kOfferLifetime = 10s;
 Result<bool> Cluster::propose() {
   if (offer_ && Clock::now() - offer_->made > kOfferLifetime) withdraw_offer();
   if (!offer_) {
-    // Without a quorum this validator may be behind, and would reject by a state that is stale.
+    // Otherwise this validator may be behind, and would reject by a state that is stale. A lower
+    // height proves nothing: a peer shows 0 while it starts.
     const bool current =
-        is_quorum([&](const Neighbour& peer) { return peer.stance->height <= height(); });
+        is_quorum([&](const Neighbour& peer) { return peer.stance->height == height(); });
     if (!current || !order_.trouble().empty() || has_voted() ||
         desk_->is_early(machine_->tip().time) || !is_my_turn()) {
       return false;

@@ -97,11 +97,15 @@ class Node::Impl {
   Result<void> start(const Genesis& genesis) {
     const NodeConfig& config = options_.config;
     if (const Result<void> loaded = load(genesis); !loaded) return loaded;
-    if (config.peers.empty()) {
-      if (const Result<void> sole = check_sole_validator(*machine_, key_); !sole) return sole;
+    const Result<void> sole = check_sole_validator(*machine_, key_);
+    // With peers too, since it need not wait for them before it signs.
+    if (sole) {
       const Result<void> latest =
           desk_->archive().confirm_latest(machine_->tip().height, options_.resume_at);
       if (!latest) return latest;
+    }
+    if (config.peers.empty()) {
+      if (!sole) return sole;
       if (const Result<void> free = check_no_open_vote(); !free) return free;
     }
     if (config.tls) {
