@@ -189,6 +189,18 @@ TEST_F(LongFiveValidators, SettleEachTradeOnceWhileEtcdIsWipedAndAValidatorHangs
   load.finish_and_check();
 }
 
+TEST_F(LongFiveValidators, SettleALargeBatchOnceThoughEachIsGivenIt) {
+  Network network;
+  network.open_market();
+  std::vector<SignedTransaction> requests(kTraders * 200);
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    requests[i] =
+        network.request(Transfer{trader(i % kTraders), trader((i + 1) % kTraders), "CASH", 1});
+  }
+  for (const std::size_t seat : kAll) must(network.client(seat).submit(requests, 0s));
+  EXPECT_EQ(network.agree().settled, kOpeningTransactions + requests.size());
+}
+
 TEST_F(LongFiveValidators, MakeNothingFinalWithoutAQuorumAndThenResume) {
   Network network;
   network.open_market();
@@ -398,9 +410,18 @@ TEST_F(LongFiveValidators, GrowFromOneByANewEpoch) {
   network.configure(1, {});
   network.open_market({1});
   network.configure(1, network.etcd.addresses());
-  network.start(kAll);
-  // One without a seat yet can propose.
-  network.settle(4, network.payment());
+
+  // A newcomer must not judge by its empty state, while the founder has yet to show its height.
+  Proposal starting = rivals(network)[0];
+  starting.height = 0;
+  network.impersonate({1}, starting);
+  network.start({2, 3, 4, 5});
+  network.await_health({4});
+  const SignedTransaction early = network.payment();
+  EXPECT_EQ(must(network.client(4).submit({&early, 1}, 1s)).at(0).fate, Fate::pending);
+  network.start({1});
+  network.settle(4, early);
+  EXPECT_TRUE(network.said_by(4).contains("has no seat in epoch 0"));
 
   Profile next = network.genesis.charter().profile;
   next.epoch = 1;
@@ -416,6 +437,33 @@ TEST_F(LongFiveValidators, GrowFromOneByANewEpoch) {
   ASSERT_EQ(receipt.hand_overs.size(), 1U);
   EXPECT_EQ(receipt.hand_overs[0].certificate.size(), 1U);
   EXPECT_EQ(receipt.certificate.size(), 4U);
+
+  // Back in epoch 0, the founder would be a quorum by itself.
+  network.lose_disk(1);
+  network.start({1});
+  EXPECT_EQ(network.process(1).exit_status(), 2);
+  EXPECT_TRUE(network.said_by(1).contains("going on forks the ledger"));
+  network.back_up(3);
+  network.restore(1);
+  network.start({1});
+  network.agree();
+}
+
+TEST_F(LongFiveValidators, ChangeAValidatorsKeyByANewEpoch) {
+  Network network;
+  network.open_market();
+  const SuiteSecret secret = must(SuiteSecret::generate(Suite::composite));
+  Profile next = network.genesis.charter().profile;
+  next.epoch = 1;
+  next.validators.seats[1] = seat_for("v2", must(SigningKey::from(secret)));
+  network.settle(1, network.request(NewEpoch{next}));
+  await_words(network, {2}, "has no seat in epoch 1");
+
+  write_file(network.folder(2) / "validator.key", secret.encode().expose());
+  network.start({2});
+  network.kill({5});
+  network.settle(2, network.payment());
+  EXPECT_EQ(network.agree({1, 2, 3, 4}).epoch, 1U);
 }
 
 TEST_F(LongFiveValidators, AnOnlyValidatorThatSignedAmongPeersDoesNotStartAlone) {
@@ -428,7 +476,7 @@ TEST_F(LongFiveValidators, AnOnlyValidatorThatSignedAmongPeersDoesNotStartAlone)
   const Validators sole = must(Validators::of(network.genesis, network.genesis.charter().profile));
   const Share share =
       must(sole.sign(header, must(SigningKey::load(network.folder(1) / "validator.key"))));
-  must(must(Archive::open(network.folder(1) / kDatabaseName, network.genesis))
+  must(must(Archive::open(network.folder(1) / kDatabaseName, network.genesis, Origin::genesis))
            ->keep_vote({proposal.digest, header, share}, proposal.bytes));
 
   network.configure(1, {});

@@ -16,16 +16,16 @@ constexpr Seconds kDay = 86'400;
 
 std::string seat_name(std::size_t seat) { return fmt::format("v{}", seat); }
 
-Seat seat_for(const std::string& name, const SigningKey& key) {
-  const ByteView bytes = key.public_key().bytes();
-  return {name, Bytes(bytes.begin(), bytes.end())};
-}
-
 }  // namespace
 
 Seconds seconds_now() { return static_cast<Seconds>(now().time_since_epoch().count()); }
 
 std::string trader(std::size_t number) { return fmt::format("t{}", number); }
+
+Seat seat_for(const std::string& name, const SigningKey& key) {
+  const ByteView bytes = key.public_key().bytes();
+  return {name, Bytes(bytes.begin(), bytes.end())};
+}
 
 Proposal proposal_of(const Block& block) {
   const Bytes bytes = encode(block);

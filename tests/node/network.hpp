@@ -1,8 +1,6 @@
 // Five validators as processes of the real command, with etcd and a market on them.
 #pragma once
 
-#include <array>
-#include <initializer_list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -24,6 +22,7 @@ inline constexpr std::size_t kTraders = 6;
 
 [[nodiscard]] Seconds seconds_now();
 [[nodiscard]] std::string trader(std::size_t number);
+[[nodiscard]] Seat seat_for(const std::string& name, const SigningKey& key);
 [[nodiscard]] Proposal proposal_of(const Block& block);
 [[nodiscard]] Header header_of(const Proposal& proposal);
 
