@@ -45,6 +45,7 @@ TEST(Admission, FieldsMustBeWellFormed) {
       roster([](Roster& r) { r.threshold = 3; }),
       with(chain.next_epoch(), [](NewEpoch& e) { e.profile.validators.threshold = 3; })};
   Requests requests;
+  requests.reserve(bodies.size());
   for (const Body& body : bodies) requests.push_back(chain.request(body));
   for (const std::string& reference : {std::string(257, 'r'), std::string("a\nb")}) {
     requests.push_back(chain.sign({chain.genesis.hash(), kFar, reference, {1}, a_transfer()}));

@@ -1,5 +1,6 @@
 // Seeded random histories, against the model.
 #include <set>
+#include <sstream>
 
 #include "ledger/chain.hpp"
 
@@ -104,7 +105,9 @@ class Author {
     Fill body{venue(), order(Side::sell), order(Side::buy), 1 + below(8), price(3)};
     const auto& open = chain_.model.reservations;
     if (open.contains(body.sell) && open.contains(body.buy) && one_in(2)) {
-      body.quantity = std::min(open.at(body.sell).remaining, open.at(body.buy).remaining);
+      // A purchase that awaits its refund has nothing remaining, and no fill is of 0.
+      const Amount most = std::min(open.at(body.sell).remaining, open.at(body.buy).remaining);
+      body.quantity = std::max<Amount>(most, 1);
     }
     return body;
   }
@@ -209,31 +212,11 @@ void play(std::uint64_t seed, Mode mode, int blocks, std::set<std::string>& seen
 }
 
 void expect_everything(const std::set<std::string>& seen) {
-  for (const char* each : {"enrol",
-                           "rotate",
-                           "revoke",
-                           "register_asset",
-                           "add_issuer",
-                           "remove_issuer",
-                           "register_venue",
-                           "new_epoch",
-                           "issue",
-                           "redeem",
-                           "transfer",
-                           "dvp",
-                           "reserve",
-                           "fill",
-                           "cancel",
-                           "refund",
-                           "not_found",
-                           "already_exists",
-                           "not_authorised",
-                           "amount_overflow",
-                           "insufficient_funds",
-                           "expired",
-                           "limit_exceeded",
-                           "limit_crossed",
-                           "order_mismatch"}) {
+  std::istringstream wanted(
+      "enrol rotate revoke register_asset add_issuer remove_issuer register_venue new_epoch issue "
+      "redeem transfer dvp reserve fill cancel refund not_found already_exists not_authorised "
+      "amount_overflow insufficient_funds expired limit_exceeded limit_crossed order_mismatch");
+  for (std::string each; wanted >> each;) {
     EXPECT_TRUE(seen.contains(each)) << each;
   }
 }
