@@ -1,9 +1,12 @@
 #include "ledger/admission.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
+#include <future>
 #include <map>
 #include <set>
+#include <thread>
 
 #include <twinseal/settle/ledger/forms.hpp>
 #include <twinseal/settle/signature.hpp>
@@ -35,6 +38,29 @@ Result<void> check_terms(const Setting& setting, const Transaction& transaction,
     return {};
   return fail(Reason::unsupported_suite, "epoch {} does not admit the note's proof system",
               setting.profile->epoch);
+}
+
+// Signatures are most of a block's cost. Each verdict is what it would be alone, so sharing them
+// out changes nothing but the time.
+std::vector<Result<void>> verify_on_all_cores(const Verifier& verifier,
+                                              std::span<const SignatureCheck> checks) {
+  constexpr std::size_t kSlice = 64;
+  std::vector<Result<void>> verdicts(checks.size(),
+                                     std::unexpected(Error{Reason::invalid_signature, {}}));
+  std::atomic<std::size_t> taken = 0;
+  const auto work = [&] {
+    for (std::size_t first = 0; (first = taken.fetch_add(kSlice)) < checks.size();) {
+      const auto slice = checks.subspan(first, std::min(kSlice, checks.size() - first));
+      std::ranges::move(verify_signatures(verifier, slice), &verdicts[first]);
+    }
+  };
+  const std::size_t slices = checks.size() / kSlice;
+  std::vector<std::future<void>> others;
+  while (others.size() + 1 < slices && others.size() + 1 < std::thread::hardware_concurrency())
+    others.push_back(std::async(work));
+  work();
+  for (std::future<void>& other : others) other.get();
+  return verdicts;
 }
 
 // Finds the key of each signature, and gathers what must then be verified.
@@ -78,7 +104,7 @@ class SignatureBatch {
 
   // Fails each request that has a signature that does not hold.
   void verify(const Verifier& verifier, std::span<Result<void>> verdicts) const {
-    const std::vector<Result<void>> holds = verify_signatures(verifier, checks_);
+    const std::vector<Result<void>> holds = verify_on_all_cores(verifier, checks_);
     for (std::size_t i = 0; i < holds.size(); ++i) {
       const auto& [place, signer] = origins_[i];
       if (!holds[i] && verdicts[place]) {

@@ -1,5 +1,5 @@
-// The ledger's state machine. It has no clock, no storage and no thread: the same blocks give the
-// same state everywhere.
+// The ledger's state machine. It has no clock and no storage: the same blocks give the same state
+// everywhere.
 #pragma once
 
 #include <cstdint>

@@ -1,6 +1,8 @@
 #include "node/archive.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 #include "base/paths.hpp"
 #include "ledger/rows.hpp"
@@ -67,6 +69,8 @@ class Script {
 void write_entries(Script& script, const FinalBlock& made) {
   const Header& header = made.block.header;
   std::string signatures;
+  signatures.reserve(std::transform_reduce(made.filed.begin(), made.filed.end(), std::size_t{0},
+                                           std::plus(), std::mem_fn(&Filed::size)));
   for (std::uint32_t i = 0; i < header.count; ++i) {
     const auto& [request, outcome] = made.block.entries[i];
     const Filed& filed = made.filed[i];

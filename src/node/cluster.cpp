@@ -160,8 +160,8 @@ Result<bool> Cluster::vote_and_count() {
   if (vote_ && vote_->header == header && vote_->share.seat == seat_)
     certificate.push_back(vote_->share);
   for (const auto& [link, examined] : contest_.votes) {
-    if (examined.second && examined.first.header == header)
-      certificate.push_back(examined.first.share);
+    if (examined.holds && examined.vote.header == header)
+      certificate.push_back(examined.vote.share);
   }
   const std::uint16_t threshold = machine_->validators().threshold();
   if (certificate.size() < threshold) return false;

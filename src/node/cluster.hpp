@@ -34,6 +34,11 @@ class Cluster {
     std::optional<std::uint16_t> seat;
   };
 
+  struct PeerVote {
+    Vote vote;
+    bool holds = false;
+  };
+
   struct Offer {
     Attempt attempt;
     std::shared_ptr<const Proposal> proposal;
@@ -49,8 +54,7 @@ class Cluster {
     std::optional<Hash> choice;
     // Proposals that are passed over until then.
     std::map<Hash, Clock::time_point> shunned;
-    // Peers' votes, and whether each holds.
-    std::map<const Link*, std::pair<Vote, bool>> votes;
+    std::map<const Link*, PeerVote> votes;
     // The last echo of each peer that made this validator read etcd.
     std::map<const Link*, Hash> echoes;
     std::optional<Clock::time_point> first_vote;
@@ -72,6 +76,7 @@ class Cluster {
   // cluster_choice.cpp: which proposal this validator backs.
   Result<std::optional<Hash>> choose();
   std::vector<Hash> favourites() const;
+  bool is_timely(const Hash& digest, Seconds time) const;
   Result<bool> adopt(const Hash& digest);
   Result<std::optional<std::string>> obtain(const Hash& digest);
 

@@ -47,7 +47,7 @@ Result<std::optional<Hash>> Cluster::choose() {
 std::vector<Hash> Cluster::favourites() const {
   std::map<Hash, int> counts;
   for (const auto& [link, examined] : contest_.votes) {
-    if (examined.second) ++counts[examined.first.digest];
+    if (examined.holds) ++counts[examined.vote.digest];
   }
   std::vector<Hash> digests;
   digests.reserve(counts.size());
@@ -57,12 +57,21 @@ std::vector<Hash> Cluster::favourites() const {
   return digests;
 }
 
+// An old proposal is still finished if too many have signed it for any other to become final.
+bool Cluster::is_timely(const Hash& digest, Seconds time) const {
+  if (desk_->is_early(time)) return false;
+  if (!desk_->is_stale(time) || has_voted()) return true;
+  const std::size_t votes = std::ranges::count_if(contest_.votes, [&](const auto& entry) {
+    return entry.second.holds && entry.second.vote.digest == digest;
+  });
+  return votes + machine_->validators().threshold() > machine_->validators().size();
+}
+
 // Makes a proposal the machine's pending block, if it can be had and is valid. One that is invalid
-// is so for every validator. One that is missing or early is looked at again.
+// is so for every validator. One that is missing or untimely is looked at again.
 Result<bool> Cluster::adopt(const Hash& digest) {
-  // A clock that ran fast may have been put right since.
   if (contest_.applied && contest_.applied->digest == digest)
-    return !desk_->is_early(machine_->pending()->block.header.time);
+    return is_timely(digest, machine_->pending()->block.header.time);
   Clock::time_point& shunned = contest_.shunned[digest];
   if (Clock::now() < shunned) return false;
 
@@ -71,7 +80,7 @@ Result<bool> Cluster::adopt(const Hash& digest) {
   shunned = Clock::now() + kSecondLook;
   if (!*bytes) return false;
   const Result<Block> block = decode<Block>(bytes_of(**bytes));
-  if (block && desk_->is_early(block->header.time)) return false;
+  if (block && !is_timely(digest, block->header.time)) return false;
 
   contest_.applied.reset();
   Result<void> valid = block ? machine_->apply(*block) : pass_on(block);

@@ -9,6 +9,7 @@ namespace twinseal::settle::ledger {
 namespace {
 
 constexpr Seconds kMaxLead = 5;
+constexpr Seconds kMaxLag = 60;
 
 Seconds system_seconds() { return static_cast<Seconds>(now().time_since_epoch().count()); }
 
@@ -96,6 +97,11 @@ bool Desk::has_work(const Machine& machine) const {
 bool Desk::is_early(Seconds time) const {
   const Seconds now = clock_();
   return time > now && time - now > kMaxLead;
+}
+
+bool Desk::is_stale(Seconds time) const {
+  const Seconds now = clock_();
+  return time < now && now - time > kMaxLag;
 }
 
 Attempt Desk::propose(Machine& machine) {

@@ -49,6 +49,8 @@ class Desk {
   [[nodiscard]] bool has_work(const Machine& machine) const;
   // Whether a header of that time is too far ahead of the clock to be signed.
   [[nodiscard]] bool is_early(Seconds time) const;
+  // Whether it is so far behind that it could admit what has long expired.
+  [[nodiscard]] bool is_stale(Seconds time) const;
   [[nodiscard]] Attempt propose(Machine& machine);
   void retry(Attempt attempt) { pool_.put_back(std::move(attempt.tickets)); }
   // Only what has been through here is ever shown to anyone.

@@ -510,6 +510,23 @@ TEST_F(LongFiveValidators, GoOnOnceAFastClockIsPutRight) {
   EXPECT_LE(must(network.client(1).block(height)).header.time, seconds_now());
 }
 
+TEST_F(LongFiveValidators, BackNoBlockThatIsAMinuteOld) {
+  Network network;
+  network.open_market();
+  network.kill({1, 5});
+  std::string json;
+  std::getline(std::ifstream(network.folder(1) / "node.json"), json);
+  const Node embedded = must(Node::start(
+      network.genesis, must(SigningKey::load(network.folder(1) / "validator.key")),
+      {.folder = network.folder(1), .config = must(NodeConfig::parse(json)), .clock = [] {
+         return seconds_now() + 120;
+       }}));
+  const SignedTransaction request = network.payment();
+  must(network.client(2).submit({&request, 1}, 0s));
+  network.await_trouble({2}, "compare their clocks");
+  expect_height(network, {1, 2, 3, 4}, kOpened);
+}
+
 TEST_F(LongFiveValidators, RefundOnAnIdleChain) {
   Network network;
   network.open_market();
