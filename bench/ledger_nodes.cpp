@@ -48,8 +48,8 @@ void await_health(Process& process, const std::string& address, const std::strin
 
 }  // namespace
 
-Nodes::Nodes(const LedgerRun& run, const Market& market)
-    : run_(run), addresses_(market.validators().size()), nodes_(addresses_.size()) {
+Nodes::Nodes(LedgerRun run, const Market& market)
+    : run_(std::move(run)), addresses_(market.validators().size()), nodes_(addresses_.size()) {
   const std::size_t count = nodes_.size();
   for (std::size_t i = 0; i < count; ++i) std::filesystem::create_directory(path(i, ""));
   const std::vector<std::string> settings =

@@ -23,7 +23,7 @@ struct StepTotal {
 // A validator for each of the market's seats. They all answer once this is made.
 class Nodes {
  public:
-  Nodes(const LedgerRun& run, const Market& market);
+  Nodes(LedgerRun run, const Market& market);
 
   // Of plain HTTP, in order of seat.
   [[nodiscard]] const std::vector<std::string>& addresses() const { return addresses_; }

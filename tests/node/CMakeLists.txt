@@ -5,4 +5,5 @@ if(TARGET twinseal_command)
   target_compile_definitions(cluster_test
                              PRIVATE TWINSEAL_COMMAND="$<TARGET_FILE:twinseal_command>")
   add_dependencies(cluster_test twinseal_command)
+  set_tests_properties(cluster PROPERTIES LABELS threads)
 endif()

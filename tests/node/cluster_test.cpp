@@ -228,7 +228,8 @@ TEST_F(LongFiveValidators, NeitherSettleNorRejectWithoutEtcd) {
   requests[1].signatures[0].value[0] ^= 1U;
   network.etcd.kill(0);
   network.await_trouble({1, 2}, "etcd did not serve");
-  EXPECT_EQ(must(network.client(1).submit({&requests[0], 1}, 1s)).at(0).fate, Fate::pending);
+  EXPECT_EQ(must(network.client(1).submit(std::span(requests).first(1), 1s)).at(0).fate,
+            Fate::pending);
   EXPECT_EQ(must(network.client(2).submit({&requests[1], 1}, 1s)).at(0).fate, Fate::pending);
 
   network.etcd.start(0);
@@ -285,7 +286,7 @@ TEST_F(LongFiveValidators, SignNothingWhileEtcdShowsTwoOrdersAndResumeOnOne) {
   network.start({4, 5});
   network.await_health(kAll);
   const std::array requests = {network.payment(), network.payment()};
-  must(network.client(1).submit({&requests[0], 1}, 0s));
+  must(network.client(1).submit(std::span(requests).first(1), 0s));
   must(network.client(5).submit({&requests[1], 1}, 0s));
   network.await_trouble(kAll, "do not agree on block 3");
   expect_height(network, kAll, kOpened);
