@@ -675,7 +675,7 @@ class Samples(SampleTest):
     def test_receipts_verify_across_a_change_of_validators(self):
         self.assertEqual(len(self.receipt["hand_overs"]), 1)
         for name in ["receipt.json", "receipt.bin"]:
-            verdict = self.ask(f"verify-receipt --genesis genesis.json {name}")
+            verdict = self.ask(f"verify-receipt --epochs epochs.json {name}")
             self.assertEqual((verdict["verdict"], verdict["id"], verdict["movements"]),
                              ("accepted", self.receipt["id"],
                               [{"asset": "EUR", "amount": 150, "from": "", "to": "alice"}]))
@@ -688,6 +688,7 @@ class Samples(SampleTest):
                          self.read("receipt.bin"))
         self.assertEqual(self.fetch("/v1/blocks/6?format=binary"), (200, self.read("block.bin")))
         self.assertEqual(self.holdings("alice"), {"EUR": (150, 0)})
+        self.assertEqual(self.ledger("epochs"), self.read("epochs.json"))
         audit = self.ask("audit backup.chain")
         self.assertEqual((audit["height"], audit["epoch"], audit["state_root"]),
                          (6, 1, self.receipt["header"]["state_root"]))

@@ -94,6 +94,26 @@ struct Claims {
   }
 };
 
+TEST(Trees, ReplacingLeavesGivesTheTreeOfTheNewOnes) {
+  test::Random random(5);
+  for (std::size_t count = 1; count <= 20; ++count) {
+    auto leaves = random_leaves<Wide>(random, count);
+    Tree<Wide> tree(leaves);
+    for (int round = 0; round < 8; ++round) {
+      std::vector<std::size_t> places;
+      std::vector<Wide::Digest> hashes;
+      for (std::size_t place = 0; place < count; ++place) {
+        if (random.below(3) != 0) continue;
+        random.fill(leaves[place]);
+        places.push_back(place);
+        hashes.push_back(leaves[place]);
+      }
+      tree.replace(places, hashes);
+      ASSERT_EQ(tree.root(), Tree<Wide>(leaves).root()) << count;
+    }
+  }
+}
+
 TEST(MerkleTree, DepthIsTheLogarithmRoundedUp) {
   for (const auto& [count, depth] :
        std::vector<std::pair<std::uint64_t, std::size_t>>{{0, 0},

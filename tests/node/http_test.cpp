@@ -348,6 +348,17 @@ TEST_F(OverTls, OnlyAKnownPeerTakesASeat) {
   EXPECT_EQ(must(client.send(post("b"), kLong)).body, "b");
 }
 
+TEST_F(OverTls, APrivilegedPeerNeedsNoCommonSeatOrRoom) {
+  const Party party = new_party();
+  const auto server = serve(echo, {.address = {"127.0.0.1", 0},
+                                   .tls = party.server,
+                                   .privileged = {party.fingerprint},
+                                   .max_privileged_body = 100});
+  Client client(server->address(), party.client, 1000);
+  EXPECT_EQ(must(client.send(post(std::string(100, 'a')), kLong)).status, 200U);
+  EXPECT_EQ(must(client.send(post(std::string(101, 'a')), kLong)).status, 413U);
+}
+
 TEST_F(OverTls, EachCallHasItsOwnPatience) {
   const Party party = new_party();
   ServerOptions options = small_limits();
