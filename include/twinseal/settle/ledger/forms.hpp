@@ -32,15 +32,15 @@ concept HasJsonForm =
     OneOf<T, Epochs, Status, Submissions, Account, Asset, History, Reservations, Problem>;
 
 template <HasBinaryForm T>
-[[nodiscard]] Bytes encode(const T& value);
+[[nodiscard]] TWINSEAL_EXPORT Bytes encode(const T& value);
 template <HasBinaryForm T>
-[[nodiscard]] Result<T> decode(ByteView bytes);
+[[nodiscard]] TWINSEAL_EXPORT Result<T> decode(ByteView bytes);
 
 /// One line, with byte strings in hex. Text must be UTF-8.
 template <HasJsonForm T>
-[[nodiscard]] std::string json_of(const T& value);
+[[nodiscard]] TWINSEAL_EXPORT std::string json_of(const T& value);
 template <HasJsonForm T>
-[[nodiscard]] Result<T> parse(std::string_view json);
+[[nodiscard]] TWINSEAL_EXPORT Result<T> parse(std::string_view json);
 
 }  // namespace settle::ledger
 }  // namespace TWINSEAL_EXPORT twinseal
