@@ -88,4 +88,7 @@ target_link_libraries(twinseal_settle PUBLIC twinseal_core)
 # Core's shared library comes first, and gives what is public. The static one then adds the helpers
 # that it hides, which keep no state that the two copies would have to share.
 target_link_libraries(twinseal_settle_shared PUBLIC twinseal_shared PRIVATE twinseal_core)
-target_link_options(twinseal_settle_shared PRIVATE LINKER:--no-undefined)
+# Clang leaves a sanitizer's symbols for the program to bring.
+if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_link_options(twinseal_settle_shared PRIVATE LINKER:--no-undefined)
+endif()
