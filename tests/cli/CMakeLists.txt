@@ -44,6 +44,7 @@ twinseal_add_command_test(million_records_long test_memory.LongStream LABELS cap
 twinseal_add_command_test(receipt_memory_long test_receipt_memory.Long LABELS capped long)
 
 # These start the command under strace, once for each step that it takes.
-twinseal_add_command_test(kills test_kills LABELS traced many_runs)
-twinseal_add_command_test(faults test_faults.Writers test_faults.Verifiers LABELS traced many_runs)
+twinseal_add_command_test(kills test_kills LABELS traced many_runs long)
+twinseal_add_command_test(faults test_faults.Writers test_faults.Verifiers
+                          LABELS traced many_runs long)
 twinseal_add_command_test(faults_long test_faults.Others test_faults.OtherErrors LABELS traced long)

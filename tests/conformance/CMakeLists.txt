@@ -16,8 +16,8 @@ twinseal_add_conformance_test(archival test_archival)
 twinseal_add_conformance_test(mutation test_mutation)
 twinseal_add_conformance_test(command test_command)
 twinseal_add_conformance_test(differential test_differential.Quick)
-set_tests_properties(conformance_corpus conformance_archival conformance_mutation
-                     PROPERTIES LABELS python_only)
+set_tests_properties(conformance_corpus PROPERTIES LABELS python_only)
+set_tests_properties(conformance_archival conformance_mutation PROPERTIES LABELS "python_only;long")
 set_tests_properties(conformance_command PROPERTIES LABELS many_runs)
 
 twinseal_add_conformance_test(signer_long test_corpus.LongSigner)

@@ -14,6 +14,8 @@ foreach(library twinseal_objects twinseal_settle_objects)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link
       "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/unguided.txt")
 endforeach()
+# It has no arithmetic, and optimising it with both instruments takes minutes.
+target_compile_options(twinseal_settle_objects PRIVATE -O0)
 # A parser among the arithmetic, which does guide the fuzzer.
 set_source_files_properties("${PROJECT_SOURCE_DIR}/src/mldsa/signature.cpp"
                             TARGET_DIRECTORY twinseal_objects PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
