@@ -219,7 +219,7 @@ Flag Flags::on_number(const char* names, Range range,
     }
     take(number);
   };
-  return on_value(names, "N", convert, help);
+  return on_value(names, names[0] == '-' ? "N" : "", convert, help);
 }
 
 Commands Commands::group(const char* name, const char* purpose, const char* examples) const {
