@@ -234,6 +234,8 @@ class Reading(KeylogTest):
                 self.assertEqual(self.count(), 3)
         self.write("log", clean.decode().encode("utf-16"))
         self.fails(["keylog", "show", "log"], "UTF-8")
+        self.check(["keylog", "verify", "--json", "log"], status=1, stderr="UTF-8",
+                   stdout='"reason":"key_log_malformed"')
         self.write("log", json.dumps(objects(clean)[0], indent=2).encode())
         self.fails(["keylog", "show", "log"], "spread over lines", status=1)
 

@@ -104,7 +104,12 @@ ExitStatus run(const KeylogVerifyOptions& options) {
   InputFile input = open_input(options.log);
   Output output(kStandardStream, {options.log});
   const auto log = KeyLog::read(input);
-  if (!log) throw item_failure(input.name(), log.error());
+  if (!log) {
+    if (options.json && !is_trouble(log.error().reason)) {
+      output.finish(fmt::format("{{\"line\":1,{}}}\n", rejection_members(Rejection{log.error()})));
+    }
+    throw item_failure(input.name(), log.error());
+  }
 
   Tally tally;
   SharedRevision last;
