@@ -165,6 +165,13 @@ Description unverified_form(std::string_view type) {
   return Description().add_text("type", type).add_flag("verified", false);
 }
 
+bool is_ledger_database(std::string_view beginning_of_file) {
+  constexpr std::size_t kApplicationIdOffset = 68;
+  return beginning_of_file.starts_with("SQLite format 3") &&
+         beginning_of_file.size() > kApplicationIdOffset &&
+         beginning_of_file.substr(kApplicationIdOffset).starts_with("TWLG");
+}
+
 }  // namespace
 
 std::string amount_text(ledger::Amount amount, std::optional<std::uint8_t> decimals) {
@@ -250,13 +257,6 @@ std::string summary_of(const ledger::Transaction& transaction, const ledger::Out
     text += "  " + movement_element(movement, decimals).text + '\n';
   }
   return text;
-}
-
-bool is_ledger_database(std::string_view beginning_of_file) {
-  constexpr std::size_t kApplicationIdOffset = 68;
-  return beginning_of_file.starts_with("SQLite format 3") &&
-         beginning_of_file.size() > kApplicationIdOffset &&
-         beginning_of_file.substr(kApplicationIdOffset).starts_with("TWLG");
 }
 
 std::optional<Description> describe_ledger_file(std::string_view contents) {

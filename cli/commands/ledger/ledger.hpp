@@ -200,8 +200,6 @@ struct LedgerReplayOptions {
 };
 ExitStatus run(const LedgerReplayOptions& options);
 
-[[nodiscard]] bool is_ledger_database(std::string_view beginning_of_file);
-
 // For `inspect`. Nothing if the file is no ledger's, and a `Failure` if it is a damaged one.
 [[nodiscard]] std::optional<Description> describe_ledger_file(std::string_view contents);
 
