@@ -103,6 +103,13 @@ enum class Reason : std::uint16_t {
   invalid_block = 507,
   busy = 508,
   transaction_refused = 509,
+
+  // Threshold signing.
+  misbehaved = 600,
+  diverged = 601,
+  incomplete = 602,
+  no_signature = 603,
+  abandoned = 604,
 };
 
 /// The reason's code, as spelt above: "bad_signature".

@@ -15,5 +15,6 @@
 #include <twinseal/settle/signature.hpp>
 #include <twinseal/settle/store.hpp>
 #include <twinseal/settle/suite.hpp>
+#include <twinseal/settle/threshold.hpp>
 #include <twinseal/settle/tls.hpp>
 #include <twinseal/settle/tls_certificate.hpp>

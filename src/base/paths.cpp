@@ -74,6 +74,19 @@ Result<LinkTarget> follow_links(const fs::path& path) {
   return cannot_examine(path, ELOOP);
 }
 
+Result<void> make_private_folders(const fs::path& folder) {
+  fs::path partial;
+  for (const fs::path& name : folder) {
+    partial /= name;
+    const auto absent = is_absent(partial);
+    if (!absent) return pass_on(absent);
+    if (*absent && ::mkdir(partial.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
+      return io_failure("make the folder", printable(partial.native()), errno);
+    }
+  }
+  return {};
+}
+
 std::string draft_prefix(const fs::path& target) {
   // The name itself may be too long to add to.
   const Sha512Digest digest = Sha512::of(bytes_of(target.filename().native()));

@@ -31,6 +31,9 @@ struct LinkTarget {
 // stands for an open descriptor is not followed.
 [[nodiscard]] Result<LinkTarget> follow_links(const std::filesystem::path& path);
 
+// Makes `folder` and whatever is missing above it, for their owner alone.
+[[nodiscard]] Result<void> make_private_folders(const std::filesystem::path& folder);
+
 // How the hidden name begins that a file may have on its way to `target`'s.
 [[nodiscard]] std::string draft_prefix(const std::filesystem::path& target);
 

@@ -160,6 +160,16 @@ std::string_view name_of(Reason reason) noexcept {
       return "busy";
     case Reason::transaction_refused:
       return "transaction_refused";
+    case Reason::misbehaved:
+      return "misbehaved";
+    case Reason::diverged:
+      return "diverged";
+    case Reason::incomplete:
+      return "incomplete";
+    case Reason::no_signature:
+      return "no_signature";
+    case Reason::abandoned:
+      return "abandoned";
   }
   return "unknown";
 }

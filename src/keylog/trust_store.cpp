@@ -42,20 +42,6 @@ Result<void> check_pinned(std::string_view origin, const fs::path& path) {
   return {};
 }
 
-// For their owner alone, as the XDG Base Directory Specification asks.
-Result<void> make_folders(const fs::path& folder) {
-  fs::path partial;
-  for (const fs::path& name : folder) {
-    partial /= name;
-    const auto absent = is_absent(partial);
-    if (!absent) return pass_on(absent);
-    if (*absent && ::mkdir(partial.c_str(), S_IRWXU) != 0 && errno != EEXIST) {
-      return io_failure("make the folder", printable(partial.native()), errno);
-    }
-  }
-  return {};
-}
-
 Anchor start_of(const StoreState& state) {
   return {.pin = state.start, .requires_hybrid = state.anchor.requires_hybrid};
 }
@@ -302,7 +288,7 @@ Result<StoreUpdate> TrustStore::pin(std::string_view origin, const KeyLog& log,
   const auto fresh = key_log::new_origin(origin, log, anchor, options_);
   // A pin that fails makes no folder either.
   if (!fresh && is_absent(path).value_or(false)) return pass_on(fresh);
-  if (auto made = key_log::make_folders(folder_); !made) return pass_on(made);
+  if (auto made = make_private_folders(folder_); !made) return pass_on(made);
   const auto lock = FileLock::acquire(path);
   if (!lock) return pass_on(lock);
 

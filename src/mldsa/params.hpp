@@ -24,6 +24,9 @@ inline constexpr std::size_t kMaxW1Size = 1024;
 using Seed = std::array<std::uint8_t, 32>;  // ξ, ρ, K and rnd.
 using Hash = std::array<std::uint8_t, 64>;  // tr, μ, ρ′ and ρ″.
 
+// t1 of Algorithm 35 (Power2Round). Takes [0, q).
+constexpr std::int32_t high_bits_of_t(std::int32_t t) { return (t + (1 << (kD - 1)) - 1) >> kD; }
+
 // The bytes of a polynomial with `bits` per coefficient.
 constexpr std::size_t packed_size(unsigned bits) { return kN / 8 * bits; }
 

@@ -21,7 +21,7 @@ void add_and_round(const Poly& s2, Poly& low, Poly& high) {
     std::int32_t t = low[j] + s2[j];
     t += kQ & (t >> 31);
     t -= kQ & ((kQ - 1 - t) >> 31);
-    high[j] = (t + (1 << (kD - 1)) - 1) >> kD;
+    high[j] = high_bits_of_t(t);
     low[j] = t - (high[j] << kD);
   }
 }
