@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "ed25519/formulas.hpp"
@@ -77,6 +78,26 @@ std::optional<Point> decode_key(EncodingView key) {
   std::optional<Point> point;
   decode_keys({&key, 1}, {&point, 1});
   return point;
+}
+
+bool has_prime_order(EncodingView encoding) {
+  // L is 2^252 and these, the higher first.
+  constexpr std::array<std::uint64_t, 2> kLowWords = {0x14def9dea2f79cd6, 0x5812631a5cf5d3ed};
+  const std::optional<Point> point = decode_key(encoding);
+  if (!point) return false;
+  const ProjectiveAddend<Element> addend = addend_of(*point);
+  Point multiple = *point;
+  unsigned doublings = 252 - 128;
+  for (const std::uint64_t word : kLowWords) {
+    for (int bit = 63; bit >= 0; --bit) {
+      ++doublings;
+      if ((word >> bit & 1) != 0)
+        multiple = doubled(multiple, std::exchange(doublings, 0)) + addend;
+    }
+  }
+  Encoding encoded{};
+  encode_points({&multiple, 1}, {&encoded, 1});
+  return encoded == kOne.encode();
 }
 
 void encode_points(std::span<const Point> points, std::span<Encoding> encodings) {

@@ -49,6 +49,9 @@ bool encodes_small_order(EncodingView encoding);
 void decode_keys(std::span<const EncodingView> keys, std::span<std::optional<Point>> points);
 std::optional<Point> decode_key(EncodingView key);
 
+// Whether it is the canonical encoding of a point of order L. For public points.
+bool has_prime_order(EncodingView encoding);
+
 // Shares one inversion among all the points.
 void encode_points(std::span<const Point> points, std::span<Encoding> encodings);
 

@@ -4,7 +4,6 @@
 
 #include <twinseal/verifier.hpp>
 
-#include "hash/shake.hpp"
 #include "mldsa/message.hpp"
 #include "threshold/files.hpp"
 #include "threshold/hashing.hpp"
@@ -41,10 +40,6 @@ std::optional<Answer> parse_answer(ByteView payload, std::size_t slots) {
   return Answer{scalar, std::move(*response)};
 }
 
-SecretBytes commitment_input(const Id& attempt, Seat seat, ByteView reveal) {
-  return hash_input("commit", {attempt, little_endian(seat), reveal});
-}
-
 Id attempt_id(const Proposal& proposal, const mldsa::Hash& mu) {
   return hash_of("attempt",
                  {proposal.group, proposal.nonce, little_endian(set_of(proposal.signers)),
@@ -78,25 +73,10 @@ bool AttemptLog::is_well_formed(std::size_t round, Seat sender, ByteView payload
          frost::is_element(commitments->nonces.binding);
 }
 
-Bytes AttemptLog::encode_commitment(ByteView reveal, const frost::Commitment& nonces) const {
-  Id commitment{};
-  hash::shake(
-      {.input = {commitment_input(id(), nonces.seat, reveal).expose()}, .output = commitment});
-  return copy_of(joined({commitment, nonces.hiding, nonces.binding}).expose());
-}
-
 Result<void> AttemptLog::check_openings() const {
-  std::vector<SecretBytes> inputs;
-  std::vector<Id> hashes(senders().size());
-  std::vector<hash::ShakeJob> jobs;
   for (const Seat seat : senders()) {
-    inputs.push_back(commitment_input(id(), seat, payload(AttemptRound::reveal, seat)));
-    jobs.push_back({.input = {inputs.back().expose()}, .output = hashes[jobs.size()]});
-  }
-  hash::shake(jobs);
-  for (std::size_t i = 0; i < hashes.size(); ++i) {
-    const Seat seat = senders()[i];
-    if (hashes[i] != parse_commitments(payload(AttemptRound::commit, seat), seat)->reveal) {
+    if (frame(AttemptRound::reveal, seat).digest !=
+        parse_commitments(payload(AttemptRound::commit, seat), seat)->reveal) {
       return misbehaved(seat, "revealed other values than it had committed to");
     }
   }

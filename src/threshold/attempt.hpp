@@ -1,6 +1,7 @@
 // The public side of an attempt to sign.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -42,14 +43,16 @@ class AttemptLog final : public Exchange::Impl {
   [[nodiscard]] const Group& group() const { return group_; }
   [[nodiscard]] const Proposal& proposal() const { return proposal_; }
 
-  [[nodiscard]] Bytes encode_commitment(ByteView reveal, const frost::Commitment& nonces) const;
-
   // Once two rounds are complete, all views agree, and each W opens its commitment. Valid while
   // this object lives.
   [[nodiscard]] Result<const Questions*> questions();
 
   [[nodiscard]] Result<Bytes> combine();
   [[nodiscard]] Result<std::vector<Seat>> blame();
+
+  // By their digests: the W that signers in this process have committed to, and not yet revealed.
+  // It only saves them making it again.
+  std::map<Id, Bytes> withheld;
 
  private:
   [[nodiscard]] bool is_well_formed(std::size_t round, Seat sender,

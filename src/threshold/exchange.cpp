@@ -14,7 +14,7 @@ std::size_t Exchange::Impl::rounds() const {
 Result<void> Exchange::Impl::add(ByteView contents) {
   const Result<Message> message = Message::parse(contents);
   if (!message) return pass_on(message);
-  const auto& [kind, exchange, round, sender] = message->heading;
+  const auto& [kind, exchange, round, sender] = message->frame.heading;
   const std::string_view name = kind_ == FileKind::ceremony_message ? "ceremony" : "attempt";
   if (kind != kind_ || exchange != id_) {
     return fail(Reason::wrong_scope, "this {} does not belong to this {}", name_of(kind), name);
@@ -23,33 +23,24 @@ Result<void> Exchange::Impl::add(ByteView contents) {
     return fail(Reason::not_authorised, "the sender, in seat {}, has no part in this {}", sender,
                 name);
   }
-  if (const Result<void> genuine = message->verify(plan().members()[sender]); !genuine) {
+  if (const Result<void> genuine = message->frame.verify(plan().members()[sender]); !genuine) {
     return genuine;
   }
-  if (round < 1 || round > rounds() || (round == 1 && message->view != Id{}) ||
+  if (round < 1 || round > rounds() || (round == 1 && message->frame.view != Id{}) ||
       !is_well_formed(round, sender, message->payload)) {
     return misbehaved(sender, fmt::format("signed a malformed message for round {}", round));
   }
-  return keep(contents, *message);
-}
-
-Result<void> Exchange::Impl::add_own(ByteView contents) {
-  const Result<Message> message = Message::parse(contents);
-  return message ? keep(contents, *message) : pass_on(message);
-}
-
-Result<void> Exchange::Impl::keep(ByteView contents, const Message& message) {
-  const Heading& heading = message.heading;
-  const std::pair place(heading.round, heading.sender);
-  if (const auto found = messages_.find(place); found != messages_.end()) {
-    if (text_of(found->second.message.signed_part) == text_of(message.signed_part)) return {};
-    return misbehaved(heading.sender,
-                      fmt::format("signed two different messages for round {}", heading.round));
+  if (!has(round, sender)) {
+    messages_[{round, sender}] = {message->frame, copy_of(message->payload)};
+  } else if (!message->frame.agrees_with(frame(round, sender))) {
+    return misbehaved(sender, fmt::format("signed two different messages for round {}", round));
   }
-  Kept kept = {.contents = copy_of(contents)};
-  kept.message = *Message::parse(kept.contents);
-  messages_.emplace(place, std::move(kept));
   return {};
+}
+
+void Exchange::Impl::add_own(Frame frame, Bytes payload) {
+  const std::pair place(frame.heading.round, frame.heading.sender);
+  messages_[place] = {std::move(frame), std::move(payload)};
 }
 
 bool Exchange::Impl::has(std::size_t round, Seat sender) const {
@@ -70,8 +61,12 @@ std::size_t Exchange::Impl::complete_rounds() const {
   return awaited.empty() ? round : round - 1;
 }
 
+const Frame& Exchange::Impl::frame(std::size_t round, Seat sender) const {
+  return messages_.at({round, sender}).frame;
+}
+
 ByteView Exchange::Impl::payload(std::size_t round, Seat sender) const {
-  return messages_.at({round, sender}).message.payload;
+  return messages_.at({round, sender}).payload;
 }
 
 std::vector<ByteView> Exchange::Impl::payloads(std::size_t round) const {
@@ -95,7 +90,7 @@ Result<void> Exchange::Impl::check_views() const {
   for (std::size_t round = 2; round <= rounds() && rounds_in_view(round) <= complete; ++round) {
     const Id expected = view(round);
     for (const Seat sender : senders_) {
-      if (!has(round, sender) || messages_.at({round, sender}).message.view == expected) continue;
+      if (!has(round, sender) || frame(round, sender).view == expected) continue;
       return fail(Reason::diverged,
                   "in round {}, {} answered other messages than these: either that party or one "
                   "that sent two versions is at fault",

@@ -30,8 +30,8 @@ class Exchange::Impl {
 
   [[nodiscard]] Result<void> add(ByteView contents);
 
-  // Takes a message that this process has signed, now or before.
-  [[nodiscard]] Result<void> add_own(ByteView contents);
+  // Takes a message that this party has signed, and that is not here yet.
+  void add_own(Frame frame, Bytes payload);
 
   [[nodiscard]] bool has(std::size_t round, Seat sender) const;
   [[nodiscard]] Progress progress() const;
@@ -39,6 +39,7 @@ class Exchange::Impl {
   [[nodiscard]] std::size_t complete_rounds() const;
 
   // Of a message that is here.
+  [[nodiscard]] const Frame& frame(std::size_t round, Seat sender) const;
   [[nodiscard]] ByteView payload(std::size_t round, Seat sender) const;
   // Of a complete round, in order of seat.
   [[nodiscard]] std::vector<ByteView> payloads(std::size_t round) const;
@@ -60,10 +61,9 @@ class Exchange::Impl {
       : kind_(kind), id_(id), senders_(std::move(senders)) {}
 
  private:
-  // `message` points into `contents`.
   struct Kept {
-    Bytes contents;
-    Message message;
+    Frame frame;
+    Bytes payload;
   };
 
   // All that can be told of a payload by itself.
@@ -71,8 +71,6 @@ class Exchange::Impl {
                                             ByteView payload) const = 0;
   // How many rounds, from the first, the view of `round` covers.
   [[nodiscard]] virtual std::size_t rounds_in_view(std::size_t round) const = 0;
-
-  [[nodiscard]] Result<void> keep(ByteView contents, const Message& message);
 
   FileKind kind_;
   Id id_;

@@ -7,6 +7,7 @@
 
 #include "base/secret.hpp"
 #include "base/wire.hpp"
+#include "ed25519/point.hpp"
 #include "ed25519/scalar.hpp"
 #include "threshold/hashing.hpp"
 
@@ -73,14 +74,9 @@ Scalar proof_challenge(const Element& r, const Element& element, const Id& cerem
 
 bool is_scalar(const Scalar& bytes) { return ed25519::Scalar::parse(bytes).has_value(); }
 
-// Builds of libsodium with CVE-2025-69277 pass a good point plus the point of order 2. L - 1 is
-// even, so (L - 1) P + P is that point of order 2 for those, and the identity for good ones.
+// Builds of libsodium with CVE-2025-69277 pass a good point plus the point of order 2.
 bool is_element(const Element& bytes) {
-  constexpr Element kIdentity = {1};
-  Scalar minus_one{};
-  crypto_core_ed25519_scalar_negate(minus_one.data(), identifier(0).data());
-  return crypto_core_ed25519_is_valid_point(bytes.data()) == 1 &&
-         plus_multiple(bytes, minus_one, bytes) == kIdentity;
+  return crypto_core_ed25519_is_valid_point(bytes.data()) == 1 && ed25519::has_prime_order(bytes);
 }
 
 std::optional<Element> times_base(const Scalar& scalar) {

@@ -6,6 +6,11 @@
 #include "hash/shake.hpp"
 
 namespace twinseal::settle::threshold {
+namespace {
+
+constexpr std::string_view kTagPrefix = "twinseal/tmldsa65/v1/";
+
+}  // namespace
 
 SecretBytes joined(const Fields& parts) {
   std::size_t size = 0;
@@ -18,7 +23,7 @@ SecretBytes joined(const Fields& parts) {
 
 SecretBytes hash_input(std::string_view tag, const Fields& fields) {
   std::vector<std::array<std::uint8_t, 4>> lengths(fields.size());
-  Fields parts = {bytes_of("twinseal/tmldsa65/v1/"), bytes_of(tag)};
+  Fields parts = {bytes_of(kTagPrefix), bytes_of(tag)};
   for (std::size_t i = 0; i < fields.size(); ++i) {
     lengths[i] = little_endian(fields[i].size());
     parts.insert(parts.end(), {lengths[i], fields[i]});
@@ -29,6 +34,23 @@ SecretBytes hash_input(std::string_view tag, const Fields& fields) {
 void hash_into(std::span<std::uint8_t> out, std::string_view tag, const Fields& fields) {
   hash::shake({.input = {hash_input(tag, fields).expose()}, .output = out});
   wipe_stack();
+}
+
+Bytes hash_pieces(std::string_view tag, ByteView whole, std::size_t piece_size) {
+  constexpr std::size_t kSize = 48;
+  const std::size_t count = (whole.size() + piece_size - 1) / piece_size;
+  Bytes hashes(count * kSize);
+  std::vector<std::array<std::uint8_t, 4>> lengths(count);
+  std::vector<hash::ShakeJob> jobs(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const ByteView piece = whole.first(std::min(piece_size, whole.size()));
+    whole = whole.subspan(piece.size());
+    lengths[i] = little_endian(piece.size());
+    jobs[i] = {.input = {bytes_of(kTagPrefix), bytes_of(tag), lengths[i], piece},
+               .output = std::span(hashes).subspan(i * kSize, kSize)};
+  }
+  hash::shake(jobs);
+  return hashes;
 }
 
 }  // namespace twinseal::settle::threshold

@@ -28,6 +28,9 @@ SecretBytes hash_input(std::string_view tag, const Fields& fields);
 
 void hash_into(std::span<std::uint8_t> out, std::string_view tag, const Fields& fields);
 
+// H(tag, piece; 48) for each piece of something public, joined. The last piece may be short.
+Bytes hash_pieces(std::string_view tag, ByteView whole, std::size_t piece_size);
+
 // For results that are not secret.
 template <std::size_t N = 48>
 std::array<std::uint8_t, N> hash_of(std::string_view tag, const Fields& fields) {

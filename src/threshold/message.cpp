@@ -3,6 +3,8 @@
 #include <twinseal/verifier.hpp>
 
 #include "threshold/files.hpp"
+#include "threshold/hashing.hpp"
+#include "threshold/vectors.hpp"
 
 namespace twinseal::settle::threshold {
 namespace {
@@ -21,7 +23,27 @@ Result<Reader> read_heading(ByteView contents, Heading& heading) {
   return in;
 }
 
+std::string front_of(const Frame& frame) {
+  std::string front = file_header(frame.heading.kind);
+  Writer(front)
+      .bytes(frame.heading.exchange)
+      .number<std::uint8_t>(static_cast<std::uint8_t>(frame.heading.round))
+      .number<std::uint8_t>(static_cast<std::uint8_t>(frame.heading.sender))
+      .bytes(frame.view);
+  return front;
+}
+
+std::string statement_of(const Frame& frame) {
+  return front_of(frame).append(text_of(frame.digest));
+}
+
 }  // namespace
+
+// In two levels, so that the slots of a W are hashed side by side.
+Id payload_digest(const Id& exchange, Seat sender, ByteView payload) {
+  return hash_of("commit",
+                 {exchange, little_endian(sender), hash_pieces("piece", payload, kPackedRowsSize)});
+}
 
 Result<Heading> Heading::peek(ByteView message) {
   Heading heading;
@@ -29,44 +51,48 @@ Result<Heading> Heading::peek(ByteView message) {
   return heading;
 }
 
-Result<Message> Message::parse(ByteView contents) {
-  Message message;
-  Result<Reader> in = read_heading(contents, message.heading);
-  if (!in) return pass_on(in);
-  message.view = in->array<sizeof(Id)>();
-  message.payload = in->sized();
-  message.signature = in->bytes(kHybridSignatureSize);
-  if (!in->at_end()) return damaged(message.heading.kind);
-  message.signed_part = contents.first(contents.size() - kHybridSignatureSize);
-  return message;
+Result<Frame> Frame::sign(const Heading& heading, const Id& view, const Id& digest,
+                          const SecretKey& identity) {
+  Frame frame = {heading, view, digest};
+  Result<Bytes> signature =
+      identity.sign(bytes_of(statement_of(frame)), {.context = bytes_of(kMessageContext)});
+  if (!signature) return pass_on(signature);
+  frame.signature = std::move(*signature);
+  return frame;
 }
 
-Result<void> Message::verify(const Member& sender) const {
+Result<void> Frame::verify(const Member& sender) const {
   const Result<Verifier> verifier = Verifier::shared();
   if (!verifier) return pass_on(verifier);
-  if (verifier->verify(sender.identity, signed_part, signature, bytes_of(kMessageContext)) ==
-      SignatureStatus::valid) {
+  if (verifier->verify(sender.identity, bytes_of(statement_of(*this)), signature,
+                       bytes_of(kMessageContext)) == SignatureStatus::valid) {
     return {};
   }
   return fail(Reason::invalid_signature, "this message was altered, or {} did not sign it",
               sender.name);
 }
 
-Result<Bytes> sign_message(const Heading& heading, const Id& view, ByteView payload,
-                           const SecretKey& identity) {
-  std::string front = file_header(heading.kind);
-  Writer(front)
-      .bytes(heading.exchange)
-      .number<std::uint8_t>(static_cast<std::uint8_t>(heading.round))
-      .number<std::uint8_t>(static_cast<std::uint8_t>(heading.sender))
-      .bytes(view)
-      .number<std::uint32_t>(static_cast<std::uint32_t>(payload.size()));
-  Bytes message = copy_of(front);
-  message.reserve(front.size() + payload.size() + kHybridSignatureSize);
-  message.insert(message.end(), payload.begin(), payload.end());
-  const Result<Bytes> signature = identity.sign(message, {.context = bytes_of(kMessageContext)});
-  if (!signature) return signature;
-  message.insert(message.end(), signature->begin(), signature->end());
+Bytes Frame::around(ByteView payload) const {
+  std::string front = front_of(*this);
+  Writer(front).number<std::uint32_t>(static_cast<std::uint32_t>(payload.size()));
+  Bytes message;
+  message.reserve(front.size() + payload.size() + signature.size());
+  for (const ByteView part : {bytes_of(front), payload, ByteView(signature)}) {
+    message.insert(message.end(), part.begin(), part.end());
+  }
+  return message;
+}
+
+Result<Message> Message::parse(ByteView contents) {
+  Message message;
+  Frame& frame = message.frame;
+  Result<Reader> in = read_heading(contents, frame.heading);
+  if (!in) return pass_on(in);
+  frame.view = in->array<sizeof(Id)>();
+  message.payload = in->sized();
+  frame.signature = copy_of(in->bytes(kHybridSignatureSize));
+  if (!in->at_end()) return damaged(frame.heading.kind);
+  frame.digest = payload_digest(frame.heading.exchange, frame.heading.sender, message.payload);
   return message;
 }
 

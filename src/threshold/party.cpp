@@ -9,6 +9,27 @@
 #include "threshold/turn.hpp"
 
 namespace twinseal::settle::threshold {
+namespace {
+
+Result<Payload> digested(const Exchange::Impl& exchange, Seat sender, Result<Bytes> payload) {
+  if (!payload) return pass_on(payload);
+  const Id digest = payload_digest(exchange.id(), sender, *payload);
+  return Payload{std::move(*payload), digest};
+}
+
+template <class T, class Describe>
+Result<std::vector<T>> describe_each(const Result<std::vector<Id>>& ids, const Describe& describe) {
+  if (!ids) return pass_on(ids);
+  std::vector<T> all;
+  for (const Id& id : *ids) {
+    Result<T> one = describe(id);
+    if (!one) return pass_on(one);
+    all.push_back(std::move(*one));
+  }
+  return all;
+}
+
+}  // namespace
 
 class Party::Impl {
  public:
@@ -78,35 +99,35 @@ Result<std::optional<Bytes>> Party::advance(Ceremony& ceremony) {
   const auto contributor = [&](const State& state) {
     return Contributor(CeremonyLog::of(ceremony), *seat, state.secrets.expose().seed, *inbox);
   };
-  const auto answer = [&](std::size_t round, State& state) {
-    return contributor(state).answer(round);
+  const auto answer = [&](std::size_t round, const State& state) {
+    return digested(ceremony.impl(), *seat, contributor(state).answer(round));
   };
   const auto conclude = [&](const State& state) {
     const Result<std::unique_ptr<Share>> share = contributor(state).share();
     return share ? impl_->holdings.store(**share) : pass_on(share);
   };
-  return take_turn(impl_->vault, ceremony.impl(), {*seat, answer, conclude});
+  return take_turn(impl_->vault, ceremony.impl(),
+                   {.seat = *seat, .answer = answer, .conclude = conclude});
 }
 
 Result<std::optional<Bytes>> Party::advance(Attempt& attempt) {
   const Result<const Share*> share = impl_->share_for(attempt);
   if (!share) return pass_on(share);
   AttemptLog& log = AttemptLog::of(attempt);
-  const auto answer = [&](std::size_t round, State& state) -> Result<Bytes> {
-    if (round == AttemptRound::commit) {
-      Result<Committed> committed = commit_to_attempt(log, (*share)->seat, state.secrets.expose());
-      if (!committed) return pass_on(committed);
-      state.withheld = std::move(committed->reveal);
-      return std::move(committed->commitment);
-    }
-    if (round == AttemptRound::reveal) return std::exchange(state.withheld, {});
-    Result<Bytes> response = respond_to_attempt(log, **share, state.secrets.expose());
+  const Seat seat = (*share)->seat;
+  const auto answer = [&](std::size_t round, const State& state) -> Result<Payload> {
+    const OneUseSecrets& secrets = state.secrets.expose();
+    if (round == AttemptRound::commit)
+      return digested(log, seat, commit_to_attempt(log, seat, secrets));
+    if (round == AttemptRound::reveal) return reveal_to_attempt(log, seat, secrets);
+    Result<Payload> response = digested(log, seat, respond_to_attempt(log, **share, secrets));
     if (!response) return response;
     // Before the response is stored, so that a crash can only count too many.
     const Result<void> counted = impl_->holdings.count(log.group().id(), log.proposal().slots);
     return counted ? std::move(response) : pass_on(counted);
   };
-  return take_turn(impl_->vault, log, {.seat = (*share)->seat, .answer = answer});
+  return take_turn(impl_->vault, log,
+                   {.seat = seat, .answer = answer, .repeatable_round = AttemptRound::reveal});
 }
 
 Result<void> Party::abandon(const Id& exchange) { return abandon_exchange(impl_->vault, exchange); }
@@ -134,22 +155,6 @@ Result<Standing> Party::standing(const Id& exchange) const {
   if (!*state) return no_such_exchange(impl_->vault, exchange);
   return Standing{exchange, (*state)->kind, (*state)->stage, (*state)->sent.size()};
 }
-
-namespace {
-
-template <class T, class Describe>
-Result<std::vector<T>> describe_each(const Result<std::vector<Id>>& ids, const Describe& describe) {
-  if (!ids) return pass_on(ids);
-  std::vector<T> all;
-  for (const Id& id : *ids) {
-    Result<T> one = describe(id);
-    if (!one) return pass_on(one);
-    all.push_back(std::move(*one));
-  }
-  return all;
-}
-
-}  // namespace
 
 Result<std::vector<Holding>> Party::holdings() {
   return describe_each<Holding>(impl_->vault.list(FileKind::share),

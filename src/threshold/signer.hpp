@@ -16,13 +16,11 @@ struct OneUseSecrets {
 // From the system's generator, hedged with the share.
 void draw_attempt_secrets(const Share& share, const Id& attempt, OneUseSecrets& secrets);
 
-// The payloads of rounds 1 and 2.
-struct Committed {
-  Bytes commitment;
-  Bytes reveal;
-};
+// The payload of round 1.
+Result<Bytes> commit_to_attempt(AttemptLog& log, Seat seat, const OneUseSecrets& secrets);
 
-Result<Committed> commit_to_attempt(const AttemptLog& log, Seat seat, const OneUseSecrets& secrets);
+// The payload of round 2, and its digest. The log holds this signer's commitment.
+Result<Payload> reveal_to_attempt(AttemptLog& log, Seat seat, const OneUseSecrets& secrets);
 
 // The payload of round 3. The log holds this signer's own two messages.
 Result<Bytes> respond_to_attempt(AttemptLog& log, const Share& share, const OneUseSecrets& secrets);

@@ -21,8 +21,10 @@ Result<std::unique_ptr<State>> State::load(const Vault& vault, const Id& exchang
   state->kind = FileKind{in.number<std::uint8_t>()};
   state->stage = Stage{in.number<std::uint8_t>()};
   state->sent.resize(in.number<std::uint8_t>());
-  for (Bytes& message : state->sent) message = copy_of(in.sized());
-  state->withheld = copy_of(in.sized());
+  for (Sent& sent : state->sent) {
+    sent = {in.array<sizeof(Id)>(), in.array<sizeof(Id)>(), copy_of(in.sized())};
+    if (in.number<std::uint8_t>() != 0) sent.payload = copy_of(in.sized());
+  }
   if (!in.at_end() || state->stage > Stage::abandoned) return damaged(FileKind::state);
   return state;
 }
@@ -33,8 +35,10 @@ Result<void> State::store(const Vault& vault, const Id& exchange) const {
   out.number<std::uint8_t>(std::to_underlying(kind))
       .number<std::uint8_t>(std::to_underlying(stage))
       .number<std::uint8_t>(static_cast<std::uint8_t>(sent.size()));
-  for (const Bytes& message : sent) out.sized(message);
-  out.sized(withheld);
+  for (const auto& [view, digest, signature, payload] : sent) {
+    out.bytes(view).bytes(digest).sized(signature).number<std::uint8_t>(payload ? 1 : 0);
+    if (payload) out.sized(*payload);
+  }
   const auto& [seed, nonces] = secrets.expose();
   return vault.write(FileKind::state, exchange,
                      joined({seed, nonces.hiding, nonces.binding, bytes_of(rest)}).expose());
@@ -43,9 +47,10 @@ Result<void> State::store(const Vault& vault, const Id& exchange) const {
 void State::close(Stage final_stage) {
   stage = final_stage;
   wipe(&secrets.expose(), sizeof(OneUseSecrets));
-  withheld.clear();
-  for (Bytes& message : sent) {
-    if (stage == Stage::abandoned || &message != &sent.back()) message.clear();
+  for (Sent& message : sent) {
+    if (stage == Stage::finished && &message == &sent.back()) continue;
+    message.signature.clear();
+    message.payload.reset();
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include <twinseal/settle/threshold/party.hpp>
@@ -11,21 +12,28 @@
 
 namespace twinseal::settle::threshold {
 
+// What a party has said in a round.
+struct Sent {
+  Id view{};
+  Id digest{};
+  Bytes signature;
+  // Nothing if the secrets give it again, or gave it and have been wiped.
+  std::optional<Bytes> payload;
+};
+
 struct State {
   // Null if the party has no such state.
   static Result<std::unique_ptr<State>> load(const Vault& vault, const Id& exchange);
   [[nodiscard]] Result<void> store(const Vault& vault, const Id& exchange) const;
 
-  // Wipes the secrets, and drops every message that cannot be wanted again.
+  // Wipes the secrets, and drops every payload that cannot be wanted again.
   void close(Stage final_stage);
 
   FileKind kind{};
   Stage stage = Stage::open;
   Secret<OneUseSecrets> secrets{};
-  // Its message for each round that it has answered, or nothing for one that was dropped.
-  std::vector<Bytes> sent;
-  // A signer's W, between rounds 1 and 2.
-  Bytes withheld;
+  // For each round that it has answered.
+  std::vector<Sent> sent;
 };
 
 }  // namespace twinseal::settle::threshold

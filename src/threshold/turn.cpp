@@ -31,36 +31,60 @@ std::unexpected<Error> state_was_lost(const Vault& vault) {
       vault.member().name);
 }
 
-// Moves `state` on in memory. Gives the round whose message is to be sent, or 0.
-Result<std::size_t> move_on(State& state, const Vault& vault, Exchange::Impl& exchange,
-                            const Role& role) {
+struct Outgoing {
+  Frame frame;
+  Bytes payload;
+};
+
+using MaybeOutgoing = Result<std::optional<Outgoing>>;
+
+// Checks the exchange against what the party has sent, and gives the first of that which it lacks.
+MaybeOutgoing lost_message(const State& state, const Vault& vault, const Exchange::Impl& exchange,
+                           const Role& role) {
   // This catches a restored folder, if the messages that it has forgotten are still there.
-  for (std::size_t round = state.sent.size() + 1; round <= exchange.rounds(); ++round) {
-    if (exchange.has(round, role.seat)) return state_was_lost(vault);
+  for (std::size_t round = 1; round <= exchange.rounds(); ++round) {
+    if (!exchange.has(round, role.seat)) continue;
+    if (round > state.sent.size()) return state_was_lost(vault);
+    const Sent& sent = state.sent[round - 1];
+    if (!exchange.frame(round, role.seat).agrees_with({.view = sent.view, .digest = sent.digest})) {
+      return state_was_lost(vault);
+    }
   }
   for (std::size_t round = 1; round <= state.sent.size(); ++round) {
-    if (state.sent[round - 1].empty()) continue;
-    if (!exchange.has(round, role.seat)) return round;
-    if (!exchange.add_own(state.sent[round - 1])) return state_was_lost(vault);
+    const auto& [view, digest, signature, payload] = state.sent[round - 1];
+    if (exchange.has(round, role.seat) || (!payload && state.stage != Stage::open)) continue;
+    Frame frame = {{exchange.kind(), exchange.id(), round, role.seat}, view, digest, signature};
+    if (payload) return Outgoing{std::move(frame), *payload};
+    Result<Payload> again = role.answer(round, state);
+    if (!again) return pass_on(again);
+    return Outgoing{std::move(frame), std::move(again->bytes)};
   }
-  if (state.stage != Stage::open) return 0;
+  return std::nullopt;
+}
+
+// Moves `state` on in memory, and gives what is to be sent once it is on disk.
+MaybeOutgoing move_on(State& state, const Vault& vault, const Exchange::Impl& exchange,
+                      const Role& role) {
+  MaybeOutgoing lost = lost_message(state, vault, exchange, role);
+  if (!lost || *lost || state.stage != Stage::open) return lost;
   if (const Result<void> agreed = exchange.check_views(); !agreed) return pass_on(agreed);
-  if (exchange.complete_rounds() < state.sent.size()) return 0;
+  if (exchange.complete_rounds() < state.sent.size()) return std::nullopt;
 
   if (state.sent.size() == exchange.rounds()) {
     if (const Result<void> concluded = role.conclude(state); !concluded) return pass_on(concluded);
     state.close(Stage::finished);
-    return 0;
+    return std::nullopt;
   }
   const std::size_t round = state.sent.size() + 1;
-  const Result<Bytes> payload = role.answer(round, state);
+  Result<Payload> payload = role.answer(round, state);
   if (!payload) return pass_on(payload);
-  Result<Bytes> message = sign_message({exchange.kind(), exchange.id(), round, role.seat},
-                                       exchange.view(round), *payload, vault.identity());
-  if (!message) return pass_on(message);
-  state.sent.push_back(std::move(*message));
+  Result<Frame> frame = Frame::sign({exchange.kind(), exchange.id(), round, role.seat},
+                                    exchange.view(round), payload->digest, vault.identity());
+  if (!frame) return pass_on(frame);
+  state.sent.push_back({frame->view, frame->digest, frame->signature});
+  if (round != role.repeatable_round) state.sent.back().payload = payload->bytes;
   if (round == exchange.rounds() && !role.conclude) state.close(Stage::finished);
-  return round;
+  return Outgoing{std::move(*frame), std::move(payload->bytes)};
 }
 
 }  // namespace
@@ -91,26 +115,27 @@ Result<std::optional<Bytes>> take_turn(const Vault& vault, Exchange::Impl& excha
   const Stage stage = state.stage;
   if (stage == Stage::abandoned) return was_abandoned(vault, exchange.kind());
 
-  const Result<std::size_t> round = move_on(state, vault, exchange, role);
-  if (!round) {
-    const Reason reason = round.error().reason;
+  MaybeOutgoing next = move_on(state, vault, exchange, role);
+  if (!next) {
+    const Reason reason = next.error().reason;
     // After a party's last message the others may finish without it, so it keeps what it needs to.
     if (state.sent.size() < exchange.rounds() &&
         (reason == Reason::misbehaved || reason == Reason::diverged)) {
       state.close(Stage::abandoned);
       if (const auto stored = state.store(vault, exchange.id()); !stored) return pass_on(stored);
     }
-    return pass_on(round);
+    return pass_on(next);
   }
-  if (*round == 0 && state.stage == stage) return std::nullopt;
+  if (!*next && state.stage == stage) return std::nullopt;
 
   // Even for a message that was stored before: that run may have died before its flush.
   if (const Result<void> stored = state.store(vault, exchange.id()); !stored)
     return pass_on(stored);
-  if (*round == 0) return std::nullopt;
-  Bytes& message = state.sent[*round - 1];
-  if (const Result<void> added = exchange.add_own(message); !added) return pass_on(added);
-  return std::move(message);
+  if (!*next) return std::nullopt;
+  auto& [frame, payload] = **next;
+  Bytes message = frame.around(payload);
+  exchange.add_own(std::move(frame), std::move(payload));
+  return message;
 }
 
 Result<void> abandon_exchange(const Vault& vault, const Id& exchange) {

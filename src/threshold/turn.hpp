@@ -20,7 +20,9 @@ namespace twinseal::settle::threshold {
 struct Role {
   Seat seat;
   // The payload for a round, given that those before it are complete and agree.
-  std::function<Result<Bytes>(std::size_t round, State& state)> answer;
+  std::function<Result<Payload>(std::size_t round, const State& state)> answer;
+  // A round whose payload is not stored, since it is long and follows from the secrets alone.
+  std::size_t repeatable_round = 0;
   // If set, the secrets outlive the last message, until all the others' are in and this has run.
   std::function<Result<void>(const State& state)> conclude;
 };
