@@ -1,6 +1,7 @@
 target_sources(twinseal_settle_objects PRIVATE
   admission.cpp
   binary.cpp
+  checkpoint.cpp
   forms.cpp
   genesis.cpp
   governance.cpp

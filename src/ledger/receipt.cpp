@@ -35,7 +35,7 @@ Hash Header::hash() const { return hash_of(domain::kHeader, encode(*this)); }
 Result<void> ReceiptVerifier::check_certified(const Profile& profile, const Header& header,
                                               const Certificate& certificate) {
   if (header.genesis != genesis_.hash()) {
-    return fail(Reason::wrong_scope, "the receipt is of the ledger whose genesis is {}",
+    return fail(Reason::wrong_scope, "block {} is of the ledger whose genesis is {}", header.height,
                 to_hex(header.genesis));
   }
   if (header.profile != profile.hash()) {
@@ -88,20 +88,26 @@ Result<Profile> ReceiptVerifier::learn(const Epochs& epochs) {
   return **profile;
 }
 
-Result<void> ReceiptVerifier::verify(const Receipt& receipt) {
-  const Header& header = receipt.header;
-  const Result<const Profile*> profile = walk(receipt.hand_overs);
+Result<void> ReceiptVerifier::check_final(const Header& header, const Certificate& certificate,
+                                          const std::vector<HandOver>& hand_overs) {
+  const Result<const Profile*> profile = walk(hand_overs);
   if (!profile) return pass_on(profile);
-  if (const auto holds = check_certified(**profile, header, receipt.certificate); !holds)
-    return holds;
-  const std::size_t epoch = receipt.hand_overs.size();
-  if (epoch > 0 && header.height <= receipt.hand_overs.back().header.height) {
+  if (const auto holds = check_certified(**profile, header, certificate); !holds) return holds;
+  const std::size_t epoch = hand_overs.size();
+  if (epoch > 0 && header.height <= hand_overs.back().header.height) {
     return fail(Reason::invalid_block, "the block is no later than its epoch's start");
   }
   if (epoch < ends_.size() && header.height >= ends_[epoch].height && header != ends_[epoch]) {
     return fail(Reason::invalid_block, "epoch {} ended with another block {}", epoch,
                 ends_[epoch].height);
   }
+  return {};
+}
+
+Result<void> ReceiptVerifier::verify(const Receipt& receipt) {
+  if (const auto holds = check_final(receipt.header, receipt.certificate, receipt.hand_overs);
+      !holds)
+    return holds;
   if (receipt.transaction.genesis != genesis_.hash())
     return fail(Reason::wrong_scope, "the transaction is for another ledger");
   if (const Result<void> included = check_inclusion(receipt); !included) return included;

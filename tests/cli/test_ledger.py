@@ -735,6 +735,54 @@ class Samples(SampleTest):
                    status=1, stdout="refused", stderr="UTF-8")
 
 
+class Checkpoints(SampleTest):
+    def setUp(self):
+        super().setUp()
+        self.install("genesis.json", "validator.key", "ledger.db")
+        self.start_node()
+        self.checkpoint = json.loads(self.read("checkpoint.json"))
+
+    def test_one_is_signed_as_a_record_and_compared_with_the_ledger(self):
+        self.assertEqual(self.ledger("checkpoint"), self.read("checkpoint.json"))
+        header = self.receipt["header"]
+        self.assertEqual(self.checkpoint, {
+            "kind": "twinseal.ledger-checkpoint", "version": 1, "genesis": header["genesis"],
+            "height": "6", "time": str(header["time"]), "state_root": header["state_root"],
+            "header_hash": self.ask("audit")["tip"]})
+
+        # Block 5 is the last of the first validator's.
+        self.ledger("checkpoint --height 5 -o five.json")
+        self.assertEqual(json.loads(self.read("five.json"))["header_hash"], header["previous"])
+        domain = "--domain ledger-checkpoint"
+        self.run_line(f"sign -k alice.key {domain} -o signed.json five.json")
+        content = self.run_line(f"verify -p alice.pub {domain} --extract signed.json")[0]
+        self.assertEqual(content, self.read("five.json"))
+        verdict = self.ask("checkpoint --compare -", feed=content)
+        self.assertEqual((verdict["verdict"], verdict["height"]), ("accepted", 5))
+        self.check("ledger checkpoint --compare signed.json".split(), status=1, stdout="refused",
+                   stderr="--extract")
+        indented = json.dumps(self.checkpoint, indent=1).encode()
+        for form, saved in as_people_save_it(indented).items():
+            with self.subTest(form):
+                self.ledger("checkpoint --compare -", feed=saved)
+
+    def test_any_other_is_refused(self):
+        for name, value, reason in [("state_root", "0" * 96, "content_mismatch"),
+                                    ("header_hash", "0" * 96, "content_mismatch"),
+                                    ("time", "1", "content_mismatch"),
+                                    ("height", "5", "content_mismatch"),
+                                    ("genesis", "0" * 96, "wrong_scope"),
+                                    ("height", 6, "invalid_encoding")]:
+            other = json.dumps({**self.checkpoint, name: value}).encode()
+            self.assertEqual(self.ask("checkpoint --compare -", 1, other)["reason"], reason, name)
+        self.write("later.json", json.dumps({**self.checkpoint, "height": str(2**64 - 1)}).encode())
+        self.refuses("checkpoint --compare later.json", "not_found", 1)
+        self.refuses("checkpoint --height 7 -o new.json", "not_found", 1)
+        self.refuses("checkpoint --height 0", "--height")
+        self.refuses("checkpoint --height 6 --compare checkpoint.json", "--height")
+        self.refuses("checkpoint -o genesis.json", "would overwrite")
+
+
 class Alterations(MarketTest):
     def test_every_altered_value_of_a_receipt_is_refused(self):
         self.start_node()
@@ -762,10 +810,11 @@ class Alterations(MarketTest):
 
 
 class FalseNode(SampleTest):
-    """A stand-in that answers each POST with `posted`, and each GET with `got`."""
+    """A stand-in that answers each POST with `posted`, and each GET from `pages` or with `got`."""
 
     def setUp(self):
         super().setUp()
+        self.pages = {}
         test = self
 
         class Handler(http.server.BaseHTTPRequestHandler):
@@ -778,7 +827,7 @@ class FalseNode(SampleTest):
                 self.wfile.write(body)
 
             def do_GET(self):
-                self.answer(*test.got)
+                self.answer(*test.pages.get(self.path.partition("?")[0], test.got))
 
             def do_POST(self):
                 self.answer(200, test.posted)
@@ -811,6 +860,20 @@ class FalseNode(SampleTest):
         self.reports("refused", reason="insufficient_funds")
         self.assertEqual(self.ask(submit), {"id": self.receipt["id"], "fate": "settled",
                                             "height": 6})
+
+    def test_only_a_certified_block_of_that_height_gives_a_checkpoint(self):
+        self.pages["/v1/epochs"] = 200, self.read("epochs.json")
+        self.got = 200, self.read("block.bin")
+        self.assertEqual(self.ledger("checkpoint --height 6"), self.read("checkpoint.json"))
+        self.refuses("checkpoint --height 7 -o new.json", "block 6 in place of 7")
+        root = bytes.fromhex(self.receipt["header"]["state_root"])
+        self.got = 200, self.read("block.bin").replace(root, bytes(48))
+        self.refuses("checkpoint --height 6 -o new.json", "is false")
+        self.refuses("checkpoint --compare checkpoint.json", "is false")
+        self.got = 200, {"kind": "twinseal.ledger-status", "version": 1, "genesis": "0" * 96,
+                         "height": 0, "time": 1, "state_root": "0" * 96, "epoch": 0, "queued": 0,
+                         "trouble": ""}
+        self.refuses("checkpoint", "no block yet", 1)
 
     def test_its_text_stays_text(self):
         text, shown = "a\x1b[2J\nb", r"a\u001b[2J\u000ab"

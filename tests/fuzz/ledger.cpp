@@ -1,5 +1,6 @@
 // The ledger's forms, its receipts, a node's configuration, and backups.
 #include <twinseal/settle/ledger/audit.hpp>
+#include <twinseal/settle/ledger/checkpoint.hpp>
 #include <twinseal/settle/ledger/forms.hpp>
 #include <twinseal/settle/ledger/node.hpp>
 
@@ -70,6 +71,10 @@ void ledger_forms(std::string_view input) {
     std::string joined;
     for (const auto& request : *requests) joined += text_of(ledger::encode(request));
     require(requests->size() <= 8 && joined == input, "a submission is its requests, end to end");
+  }
+  if (const auto checkpoint = ledger::Checkpoint::parse(input)) {
+    require(ledger::Checkpoint::parse(checkpoint->json()) == *checkpoint,
+            "a checkpoint reads back");
   }
   ledger_view<ledger::Epochs>(input);
   ledger_view<ledger::Status>(input);

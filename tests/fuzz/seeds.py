@@ -158,8 +158,9 @@ def seeds():
         "key_record": samples("authority/enrolment.json", "authority/successor.json") + snapshots(),
         "quorum": samples("authority/*policy.json", "authority/certificate.*",
                           "authority/zkfmi-approval.bin"),
-        "ledger_form": samples("ledger/genesis.json", "ledger/request.json") + ledger_blocks()
-        + [*ledger_transactions(), *ledger_answers()],
+        "ledger_form": samples("ledger/genesis.json", "ledger/request.json",
+                               "ledger/checkpoint.json")
+        + [*ledger_blocks(), *ledger_transactions(), *ledger_answers()],
         "ledger_receipt": samples("ledger/receipt.*"),
         "ledger_backup": [b"TWSLCHAN\0\1" + sized(block) * count + bytes(4)
                           for block in ledger_blocks() for count in range(3)],

@@ -1,4 +1,7 @@
-// Receipts that are cut from blocks as the page says, against the library's verifier.
+// Receipts that are cut from blocks as the page says, and checkpoints, against the one verifier.
+#include <twinseal/record.hpp>
+#include <twinseal/settle/ledger/checkpoint.hpp>
+
 #include "ledger/chain.hpp"
 
 namespace twinseal::settle::ledger::tests {
@@ -228,6 +231,92 @@ TEST(Receipts, NoByteOfAHandOverCanChange) {
 }
 
 TEST(LongReceipts, NoByteCanChange) { expect_each_change_refused(three_epochs().receipt(6, 2), 7); }
+
+Epochs all_epochs() { return {three_epochs().receipt(6, 0).hand_overs}; }
+
+Result<Checkpoint> checkpoint_of(const Block& block, const Epochs& epochs = all_epochs()) {
+  return Checkpoint::of(three_epochs().genesis, block.header, block.certificate, epochs);
+}
+
+// As the first epoch's validators would certify it.
+Block recertified(std::uint64_t height, const auto& change) {
+  const ThreeEpochs& chain = three_epochs();
+  Block block = chain.blocks.at(height - 1);
+  change(block.header);
+  block.certificate = certify(chain.genesis.hash(), chain.profiles[0], block.header, 4);
+  return block;
+}
+
+TEST(Checkpoints, StateTheHeaderWhateverTheCertificateAndTheLaterEpochs) {
+  const ThreeEpochs& chain = three_epochs();
+  const Epochs epochs = all_epochs();
+  for (std::uint64_t height = 1; height <= 6; ++height) {
+    const Block block = chain.certified(height);
+    const Checkpoint checkpoint = must(checkpoint_of(block, epochs));
+    EXPECT_EQ(checkpoint.json(), R"({"genesis":")" + to_hex(chain.genesis.hash()) +
+                                     R"(","header_hash":")" +
+                                     to_hex(page::hash("HEADER", page::form(block.header))) +
+                                     R"(","height":")" + std::to_string(height) +
+                                     R"(","kind":"twinseal.ledger-checkpoint","state_root":")" +
+                                     to_hex(block.header.state_root) + R"(","time":")" +
+                                     std::to_string(block.header.time) + R"(","version":1})");
+    EXPECT_TRUE(Checkpoint::parse(checkpoint.json()) == checkpoint);
+  }
+  Block block = chain.certified(2);
+  const Checkpoint by_four = must(checkpoint_of(block, epochs));
+  block.certificate = certify(chain.genesis.hash(), chain.profiles[0], block.header, 5);
+  EXPECT_TRUE(checkpoint_of(block, {}) == by_four);
+}
+
+TEST(Checkpoints, AreMadeOnlyOfWhatIsFinal) {
+  const ThreeEpochs& chain = three_epochs();
+  const Block last = chain.certified(6);
+  EXPECT_FALSE(checkpoint_of(with(last, [](Block& b) { b.header.state_root[0] ^= 1U; })));
+  EXPECT_FALSE(checkpoint_of(with(last, [](Block& b) { b.certificate.pop_back(); })));
+  EXPECT_FALSE(
+      checkpoint_of(last, with(all_epochs(), [](Epochs& e) { e.hand_overs[0].certificate = {}; })));
+  EXPECT_TRUE(fails_with(checkpoint_of(last, {}), invalid_block));
+  EXPECT_TRUE(fails_with(checkpoint_of(recertified(2, [](Header& h) { h.genesis[0] ^= 1U; })),
+                         wrong_scope));
+  // The first epoch ended with block 3.
+  for (const std::uint64_t height : {0U, 3U, 4U}) {
+    EXPECT_TRUE(fails_with(checkpoint_of(recertified(2, [&](Header& h) { h.height = height; })),
+                           invalid_block))
+        << height;
+  }
+}
+
+TEST(Checkpoints, KeepAll64BitsInARecord) {
+  const Block block = recertified(2, [](Header& header) {
+    header.height = kMost;
+    header.time = (std::uint64_t{1} << 53U) + 1;
+  });
+  const SecretKey key = must(SecretKey::generate(KeyKind::hybrid));
+  const PreparedRecord record =
+      must(PreparedRecord::prepare(key.public_key(), must(checkpoint_of(block, {})).json(),
+                                   {.domain = must(Domain::parse(kCheckpointDomain))}));
+  const Checkpoint again = must(Checkpoint::parse(record.content()));
+  EXPECT_EQ(again.height(), kMost);
+  EXPECT_EQ(again.time(), block.header.time);
+}
+
+TEST(Checkpoints, AreReadStrictly) {
+  const std::string json = must(checkpoint_of(three_epochs().certified(2))).json();
+  const auto changed = [&](std::string_view from, std::string_view to) {
+    return Checkpoint::parse(std::string(json).replace(json.find(from), from.size(), to));
+  };
+  EXPECT_TRUE(changed(R"("2")", R"( "3" )"));
+  for (const char* height : {"2", "null", R"("")", R"("0")", R"("02")", R"("+2")", R"("2.0")",
+                             R"("18446744073709551616")", R"("2","height":"2")", R"("2","x":1)"}) {
+    EXPECT_TRUE(fails_with(changed(R"("2")", height), invalid_encoding)) << height;
+  }
+  EXPECT_TRUE(fails_with(changed(R"("height":"2",)", ""), invalid_encoding));
+  EXPECT_TRUE(fails_with(changed(R"(root":")", R"(root":"00)"), invalid_encoding));
+  EXPECT_TRUE(fails_with(changed("checkpoint", "status"), invalid_encoding));
+  EXPECT_TRUE(fails_with(changed(":1}", ":2}"), unknown_version));
+  EXPECT_TRUE(
+      fails_with(changed("checkpoint", std::string(kMaxCheckpointSize, 'x')), limit_exceeded));
+}
 
 }  // namespace
 }  // namespace twinseal::settle::ledger::tests

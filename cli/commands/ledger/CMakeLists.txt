@@ -1,4 +1,5 @@
 target_sources(twinseal_command_objects PRIVATE
+  checkpoint.cpp
   declarations.cpp
   describe.cpp
   draft.cpp

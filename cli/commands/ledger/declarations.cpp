@@ -275,6 +275,18 @@ void declare(Flags flags, LedgerEpochsOptions& options) {
   declare_link(flags, options.link);
 }
 
+void declare(Flags flags, LedgerCheckpointOptions& options) {
+  const Flag height =
+      flags.number("--height", options.height, {.least = 1}, "Of its block (default: the latest)");
+  const Flag output =
+      flags.value("-o,--output", "FILE", options.output, "Write to this file, whole or not at all");
+  const Flag compare = flags.value("--compare", "FILE", options.compare,
+                                   "Instead, say whether the ledger has this checkpoint");
+  compare.excludes(height).excludes(output);
+  flags.flag("--json", options.json, "Print that verdict as a JSON object").needs(compare);
+  declare_link(flags, options.link);
+}
+
 void declare_audit(Flags flags, LedgerReplayOptions& options) {
   flags.flag("--json", options.json, "Print a JSON object");
   const Flag node = declare_link(flags, options.link);
@@ -404,6 +416,12 @@ void add_ledger_commands(Commands commands) {
                                  declare, R"(
   twinseal ledger epochs -o epochs.json
   twinseal ledger verify-receipt --epochs epochs.json receipt.json)");
+  group.add<LedgerCheckpointOptions>("checkpoint",
+                                     "Write a verified height and state root, to sign", declare, R"(
+  twinseal ledger checkpoint --height 1200 -o checkpoint.json
+  twinseal sign -k auditor.key --domain ledger-checkpoint -o signed.json checkpoint.json
+  twinseal verify -p auditor.pub --domain ledger-checkpoint --extract -o content.json signed.json
+  twinseal ledger checkpoint --compare content.json)");
   add_view_commands(group);
   group.add<LedgerReplayOptions>("audit", "Replay a chain from its genesis", declare_audit, R"(
   twinseal ledger audit --genesis genesis.json --node 127.0.0.1:7440

@@ -175,6 +175,16 @@ struct LedgerEpochsOptions {
 };
 ExitStatus run(const LedgerEpochsOptions& options);
 
+struct LedgerCheckpointOptions {
+  LinkOptions link;
+  // By default, the node's latest.
+  std::optional<std::uint64_t> height;
+  std::string output = kStandardStream;
+  std::optional<std::string> compare;
+  bool json = false;
+};
+ExitStatus run(const LedgerCheckpointOptions& options);
+
 struct LedgerReadOptions {
   enum class View : std::uint8_t { status, balance, history, reservations, asset, block };
   View view{};

@@ -3,6 +3,7 @@
 
 #include <twinseal/settle/ledger/audit.hpp>
 #include <twinseal/settle/ledger/block.hpp>
+#include <twinseal/settle/ledger/checkpoint.hpp>
 #include <twinseal/settle/ledger/client.hpp>
 #include <twinseal/settle/ledger/forms.hpp>
 #include <twinseal/settle/ledger/genesis.hpp>

@@ -137,6 +137,10 @@ class ReceiptVerifier {
   [[nodiscard]] std::uint64_t certificates_checked() const noexcept { return checked_; }
 
  private:
+  friend class Checkpoint;
+
+  Result<void> check_final(const Header& header, const Certificate& certificate,
+                           const std::vector<HandOver>& hand_overs);
   Result<void> check_certified(const Profile& profile, const Header& header,
                                const Certificate& certificate);
   Result<const Profile*> walk(const std::vector<HandOver>& hand_overs);
