@@ -19,6 +19,7 @@ namespace {
 using Options = std::map<std::string, std::string>;
 
 constexpr std::string_view kLedgerPart = "ledger";
+constexpr std::string_view kThresholdPart = "threshold";
 
 Options read_options(std::span<char*> arguments) {
   Options options = {{"--command", ""},
@@ -35,7 +36,7 @@ Options read_options(std::span<char*> arguments) {
     } else {
       throw std::runtime_error(
           "usage: twinseal_bench [--command PATH] [--chart FILE.svg] [--only PART_OF_A_NAME] "
-          "[--only ledger] [--ledger-percent 0..100] [--etcd PATH] [--check]");
+          "[--only ledger|threshold] [--ledger-percent 0..100] [--etcd PATH] [--check]");
     }
   }
   return options;
@@ -80,6 +81,14 @@ int print_rows(Options& options) {
   return results.missed_targets;
 }
 
+// Returns how many targets were missed.
+int print_threshold() {
+  const std::vector<Row> rows = signature_rows();
+  const Table results = threshold_table(*std::ranges::find(rows, kUnitRow, &Row::name));
+  fmt::print("\n{}", results.markdown);
+  return results.missed_targets;
+}
+
 // Nothing if the ledger is to be left out.
 std::optional<LedgerRun> ledger_run(Options& options) {
   const std::optional<std::uint64_t> percent = whole_number(options["--ledger-percent"]);
@@ -106,6 +115,11 @@ bool run(std::span<char*> arguments) {
   interleave_repetitions(arguments[0]);
 
   int missed = options["--only"] == kLedgerPart ? 0 : print_rows(options);
+  // A party's inbox needs OpenSSL 3.5.
+  if (options["--only"] == kThresholdPart ||
+      (options["--only"].empty() && must(runtime()).has_openssl_backend)) {
+    missed += print_threshold();
+  }
   if (ledger) {
     std::fflush(stdout);
     const Table results = ledger_table(*ledger);

@@ -14,8 +14,8 @@
 
 namespace twinseal::bench {
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "twinseal-bench-XXXXXX";
+TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
+  std::string name = parent / "twinseal-bench-XXXXXX";
   expect(mkdtemp(name.data()) != nullptr);
   folder_ = name;
 }

@@ -46,6 +46,9 @@ struct LedgerRun {
 // Runs real nodes, and measures them over HTTP.
 Table ledger_table(const LedgerRun& run);
 
+// Runs ceremonies and attempts, with `unit` between them.
+Table threshold_table(const Row& unit);
+
 // SVG.
 std::string chart(std::span<const Figure> figures, std::string_view caption);
 

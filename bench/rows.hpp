@@ -62,6 +62,15 @@ std::vector<Row> seal_rows();
 std::vector<Row> tls_rows();
 std::vector<Row> command_rows(const std::filesystem::path& command);
 
+struct QuorumWork {
+  // An item is one member's share, and then one whole approval.
+  Work sign;
+  Work verify;
+  std::size_t share_size;
+  std::size_t approval_size;
+};
+QuorumWork certificate_work(std::uint16_t threshold, std::uint16_t size);
+
 template <class T>
 T must(Result<T> result) {
   if (!result) throw std::runtime_error(result.error().message);
