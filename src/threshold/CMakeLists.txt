@@ -26,7 +26,8 @@ target_sources(twinseal_settle_objects PRIVATE
   turn.cpp
   vault.cpp)
 
-# Fusing a product and a sum would make masks differ between instruction sets, and setting errno
-# would branch on a secret.
-set_source_files_properties(kernels/slot_kernels.cpp TARGET_DIRECTORY twinseal_settle_objects
-                            PROPERTIES COMPILE_OPTIONS "-ffp-contract=off;-fno-math-errno")
+# Whatever flags the build has: regrouping sums would zero half of each mask, fusing them would make
+# masks differ between instruction sets, and setting errno would branch on a secret.
+set_property(SOURCE kernels/slot_kernels.cpp TARGET_DIRECTORY twinseal_settle_objects
+             PROPERTY COMPILE_OPTIONS -fno-fast-math -fno-unsafe-math-optimizations
+                                      -ffp-contract=off -fno-math-errno)

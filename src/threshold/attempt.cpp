@@ -93,7 +93,7 @@ Result<const Questions*> AttemptLog::questions() {
     nonces.push_back(parse_commitments(payload(AttemptRound::commit, seat), seat)->nonces);
   }
   auto signing = frost::Signing::create(group_.impl().ed25519, subject_.message, nonces);
-  if (!signing) return fail(Reason::no_signature, "a binding factor was zero: start again");
+  if (!signing) return fail(Reason::no_signature, "the nonces cancel out: start again");
   questions_ = {challenges_of(subject_.mu, payloads(AttemptRound::reveal)), std::move(*signing)};
   return &*questions_;
 }

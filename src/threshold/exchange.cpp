@@ -91,6 +91,10 @@ Result<void> Exchange::Impl::check_views() const {
     const Id expected = view(round);
     for (const Seat sender : senders_) {
       if (!has(round, sender) || frame(round, sender).view == expected) continue;
+      if (rounds_in_view(round) == rounds_in_view(round - 1) && round > 2 &&
+          has(round - 1, sender)) {
+        return misbehaved(sender, "contradicted itself about the commitments that it saw");
+      }
       return fail(Reason::diverged,
                   "in round {}, {} answered other messages than these: either that party or one "
                   "that sent two versions is at fault",

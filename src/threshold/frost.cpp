@@ -16,6 +16,7 @@ namespace {
 
 using Digest = std::array<std::uint8_t, 64>;
 
+constexpr Element kIdentity = {1};
 constexpr std::string_view kSuiteContext = "FROST-ED25519-SHA512-v1";
 
 void digest_into(const Fields& parts, Digest& out) {
@@ -90,6 +91,7 @@ std::optional<Element> times_base(const Scalar& scalar) {
 
 void add_to(Scalar& sum, const Scalar& term) {
   crypto_core_ed25519_scalar_add(sum.data(), sum.data(), term.data());
+  wipe_stack();
 }
 
 std::optional<Element> sum_of(std::span<const Element> elements) {
@@ -102,6 +104,7 @@ std::optional<Element> sum_of(std::span<const Element> elements) {
 
 void reduce(std::span<const std::uint8_t, 64> uniform, Scalar& out) {
   crypto_core_ed25519_scalar_reduce(out.data(), uniform.data());
+  wipe_stack();
 }
 
 void evaluate(std::span<const Scalar> polynomial, Seat seat, Scalar& out) {
@@ -110,7 +113,6 @@ void evaluate(std::span<const Scalar> polynomial, Seat seat, Scalar& out) {
     multiply(out, identifier(seat));
     add_to(out, polynomial[i]);
   }
-  wipe_stack();
 }
 
 std::optional<Element> evaluate_in_exponent(std::span<const Element> polynomial, Seat seat) {
@@ -118,7 +120,7 @@ std::optional<Element> evaluate_in_exponent(std::span<const Element> polynomial,
   for (std::size_t i = polynomial.size() - 1; value && i-- > 0;) {
     value = plus_multiple(polynomial[i], identifier(seat), *value);
   }
-  return value;
+  return value == kIdentity ? std::nullopt : value;
 }
 
 std::optional<Proof> prove(const Scalar& secret, const Scalar& nonce, const Id& ceremony,
@@ -129,7 +131,6 @@ std::optional<Proof> prove(const Scalar& secret, const Scalar& nonce, const Id& 
   Proof proof = {*r, proof_challenge(*r, *element, ceremony, seat)};
   multiply(proof.s, secret);
   add_to(proof.s, nonce);
-  wipe_stack();
   // The nonce hides the secret in it.
   return declassified(proof);
 }
@@ -142,7 +143,6 @@ bool verify(const Proof& proof, const Element& element, const Id& ceremony, Seat
 
 void derive_nonce(std::span<const std::uint8_t, 32> random, const Scalar& share, Scalar& nonce) {
   hash_to_scalar({bytes_of(kSuiteContext), bytes_of("nonce"), random, share}, nonce);
-  wipe_stack();
 }
 
 std::optional<Commitment> commit(Seat seat, const Nonces& nonces) {
@@ -176,7 +176,7 @@ std::optional<Signing> Signing::create(const Element& group_key, ByteView messag
     shares.push_back(*share);
   }
   const std::optional<Element> r = sum_of(shares);
-  if (!r) return std::nullopt;
+  if (!r || r == kIdentity) return std::nullopt;
   signing.r_ = *r;
   hash_to_scalar({*r, group_key, message}, signing.challenge_);
   return signing;
@@ -190,7 +190,6 @@ Scalar Signing::respond(Seat seat, const Nonces& nonces, const Scalar& share) co
   multiply(response, nonces.binding);
   add_to(response, nonces.hiding);
   add_to(response, term.expose());
-  wipe_stack();
   // The nonces hide the share in it.
   return declassified(response);
 }

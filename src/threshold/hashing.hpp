@@ -1,4 +1,4 @@
-// H(tag, fields): SHAKE256 of a tag and length-prefixed fields, any of which may be secret.
+// H(tag, fields): SHAKE256 of a tag and fields, each after its length. Fields may be secret.
 #pragma once
 
 #include <array>

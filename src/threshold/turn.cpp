@@ -142,6 +142,12 @@ Result<void> abandon_exchange(const Vault& vault, const Id& exchange) {
   const Result<LockedState> locked = lock_state(vault, exchange);
   if (!locked) return pass_on(locked);
   if (!locked->state) return no_such_exchange(vault, exchange);
+  if (locked->state->stage == Stage::open && locked->state->sent.size() == Ceremony::kRounds) {
+    return fail(Reason::incomplete,
+                "{} has confirmed this ceremony's group, which the others may be using: finish it "
+                "with their last messages, or it will hold no share",
+                vault.member().name);
+  }
   locked->state->close(Stage::abandoned);
   return locked->state->store(vault, exchange);
 }

@@ -49,6 +49,10 @@ Result<void> make_subfolders(const fs::path& folder) {
   for (const std::string_view name : {kSharesFolder, kPendingFolder}) {
     if (const Result<void> made = make_private_folders(folder / name); !made) return made;
   }
+  // A folder that cannot be read cannot be flushed, and a power cut could then undo a step.
+  if (!open_at(AT_FDCWD, (folder / kPendingFolder).c_str(), O_RDONLY | O_DIRECTORY)) {
+    return io_failure("read", printable((folder / kPendingFolder).native()), errno);
+  }
   const fs::path tag = folder / kPendingFolder / "CACHEDIR.TAG";
   const Result<bool> absent = is_absent(tag);
   if (!absent) return pass_on(absent);

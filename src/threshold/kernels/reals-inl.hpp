@@ -18,8 +18,8 @@
 
 #include "threshold/vectors.hpp"
 
-#ifdef __FAST_MATH__
-#error "Masks need exact IEEE arithmetic: build without -ffast-math."
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)
+#error "Masks need exact IEEE arithmetic: build without -ffast-math or any part of it."
 #endif
 
 HWY_BEFORE_NAMESPACE();

@@ -32,7 +32,8 @@ struct Heading {
 };
 
 /// The first round that lacks a message, and whose it lacks. Once nothing is lacking, `round` is
-/// the last and `awaited` is empty.
+/// the last and `awaited` is empty. To be awaited is no blame: a party that was cheated in private
+/// falls silent.
 struct Progress {
   std::size_t round = 1;
   std::vector<Seat> awaited;
@@ -41,8 +42,6 @@ struct Progress {
 /// The messages of a ceremony or an attempt that have come so far. For one thread at a time.
 class Exchange {
  public:
-  Exchange(Exchange&& other) noexcept;
-  Exchange& operator=(Exchange&& other) noexcept;
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
 
@@ -61,6 +60,8 @@ class Exchange {
 
  protected:
   explicit Exchange(std::unique_ptr<Impl> impl);
+  Exchange(Exchange&& other) noexcept;
+  Exchange& operator=(Exchange&& other) noexcept;
   ~Exchange();
 
  private:

@@ -115,7 +115,8 @@ class Plan {
 };
 
 /// A shared key's public values, which proposing and combining need. Verifiers need only
-/// `public_key`. Immutable: copies are cheap, and threads may share one.
+/// `public_key`. Anyone can write one, with any members and origin, so compare `id` with the
+/// members. Immutable: copies are cheap, and threads may share one.
 class Group {
  public:
   /// Also fails with `invalid_key` unless the values agree with each other.

@@ -48,8 +48,11 @@ struct Standing {
 
 /// A party lives in a folder, where every step is on disk before its message is released. So
 /// crashes and concurrent runs can never make it answer twice with one mask, which would give its
-/// share away. A copy can: NEVER BACK UP OR RESTORE the subfolder `pending`, nor clone a machine
-/// that has an open attempt. Everything secret in the folder is encrypted under its `identity.key`.
+/// share away. An old copy can, with no passphrase: NEVER BACK UP OR RESTORE the subfolder
+/// `pending`, let nobody else write to it, and never clone a machine that has an open attempt.
+///
+/// Everything secret in the folder is encrypted under its `identity.key`. That key also opens what
+/// a ceremony's first round or a dealing sent to the party, so it is as secret as the shares.
 ///
 /// For one thread at a time. Any number of threads and processes may each open the same folder.
 class Party {
@@ -79,8 +82,9 @@ class Party {
   [[nodiscard]] Result<void> approve(const Attempt& attempt);
 
   /// The next message to send, which has been added to the exchange, or nothing if none is due.
-  /// Call it until it gives nothing. A message that the exchange lacks is given again, unchanged.
-  /// When the last message of a ceremony is in, this stores the share.
+  /// Call it until it gives nothing, and ask `standing` whether the party has finished. A message
+  /// that the exchange lacks is given again, unchanged, though a party that has finished keeps only
+  /// its last. When every member's last message of a ceremony is in, this stores the share.
   ///
   /// Fails with `consent_required` before `approve`. After `misbehaved` or `diverged` the party
   /// has wiped its secrets for this exchange, and from then on fails with `abandoned`, unless it
@@ -88,7 +92,9 @@ class Party {
   [[nodiscard]] Result<std::optional<Bytes>> advance(Ceremony& ceremony);
   [[nodiscard]] Result<std::optional<Bytes>> advance(Attempt& attempt);
 
-  /// Wipes what it keeps for an exchange, for good. Shares stay. Fails with `not_found`.
+  /// Wipes what it keeps for an exchange, for good. Shares stay. Fails with `not_found`, and with
+  /// `incomplete` for a ceremony that it has confirmed and not finished: the others may be counting
+  /// on its share.
   [[nodiscard]] Result<void> abandon(const Id& exchange);
 
   /// Stores this party's share from a dealer, who could sign alone. Anyone can write a dealing, so
