@@ -20,9 +20,9 @@ function(twinseal_add_test name)
   set_tests_properties(${name}_long PROPERTIES LABELS long)
 endfunction()
 
-foreach(folder base hash mldsa ed25519 json suite verifier merkle keylog record claim receipt
-               audit precompile c_api authority seal age tls ledger node conformance constant_time
-               fuzz)
+foreach(folder base hash mldsa ed25519 json suite verifier merkle keylog record claim receipt audit
+               precompile c_api authority seal threshold threshold_math age tls ledger node
+               conformance constant_time fuzz)
   add_subdirectory(${folder})
 endforeach()
 if(TWINSEAL_BUILD_COMMAND)
