@@ -116,6 +116,15 @@ TEST_F(BadInput, ADifferentViewGetsNoResponse) {
   expect_no_response(proposal, messages, Reason::diverged, "bob answered other messages");
 }
 
+TEST_F(BadInput, ASignerThatChangesItsOwnViewIsNamed) {
+  const Proposal proposal = propose();
+  Messages messages = committee().answer(proposal);
+  const Message response = must(Message::parse(messages[bob_3]));
+  messages[bob_3] = committee().signed_by(kBob, response.frame.heading, {}, response.payload);
+  EXPECT_TRUE(fails_with(open(proposal, messages).combine(), Reason::misbehaved,
+                         "bob contradicted itself"));
+}
+
 TEST_F(BadInput, ACommitmentOpensOnlyInItsOwnAttempt) {
   const Messages old = two_rounds(propose());
   const Proposal proposal = propose();

@@ -264,6 +264,8 @@ TEST_F(KeyMaking, AKillWhileTheShareIsStoredLosesNothing) {
   for (std::size_t step = 0; step < 2 * Ceremony::kRounds; ++step) {
     next_of(committee[step % 2], ceremony);
   }
+  // Bob can finish without her, so she may no longer withdraw.
+  EXPECT_TRUE(fails_with(committee[kAlice].abandon(ceremony.id()), Reason::incomplete));
   std::size_t call = 0;
   for (bool killed = true; killed; ++call) {
     const fs::path folder = committee.clone(kAlice);

@@ -59,7 +59,7 @@ TEST_F(Samples, PublicFilesReadBackAndAgree) {
 
   EXPECT_EQ(alice.name, "alice");
   EXPECT_EQ(alice.fingerprint(),
-            "sha256:b43d967002d8de54cc4d3d0c77fb75b545d967aae23183e136c084ec176fd6ac");
+            "sha256:3129b2d6db64518f78228899f7bf437aa0661c8e3d14eac1c10f3053943e9cb2");
   EXPECT_TRUE(plan.members().at(kAlice) == alice);
   EXPECT_EQ(plan.size().threshold, 2);
   EXPECT_EQ(group.plan().id(), plan.id());
