@@ -56,6 +56,12 @@ void node_config(std::string_view input);
 void envelopes(std::string_view input);
 void commitments(std::string_view input);
 
+// threshold.cpp
+void threshold_files(std::string_view input);
+void threshold_messages(std::string_view input);
+void threshold_payloads(std::string_view input);
+void threshold_folder(std::string_view input);
+
 // age.cpp
 void age_file(std::string_view input);
 void age_keys(std::string_view input);
@@ -69,8 +75,8 @@ void require(bool holds, std::string_view property,
 // The pieces between line feeds, empty ones included.
 std::vector<std::string_view> lines_of(std::string_view text);
 
-// A file under tests/samples. No target signs with the samples' keys, so whatever is accepted under
-// them must be a sample.
+// A file under tests/samples. Only `threshold_payloads` signs with the samples' keys, so whatever
+// another target accepts under them must be a sample.
 std::string sample(std::string_view name);
 PublicKey sample_key(std::string_view name);
 

@@ -129,6 +129,12 @@ def ledger_answers():
             for kind, members in answers.items()]
 
 
+def threshold_payloads():
+    """Each sample message's kind, round and sender, and then its payload."""
+    return [bytes([message[19], message[69], message[70]]) + message[123:-3373]
+            for message in samples("threshold/*/*.msg")]
+
+
 def seeds():
     records = samples("records/*.json", "records/*.sig") + inputs("record")
     receipts = samples("receipts/*.jsonl", "receipts/*.wjr") + inputs("receipt")
@@ -167,6 +173,13 @@ def seeds():
         "node_config": samples("ledger/node.json"),
         "envelope": samples("sealing/note.*", "sealing/padded-signed.json") + [b"pay\x80\0\0"],
         "commitment": samples("sealing/bid.*") + [der_of(samples("sealing/bid.opening")[0])],
+        "threshold_file": samples("threshold/*/member.card", "threshold/committee.*",
+                                  "threshold/other.dealing", "threshold/pay.proposal"),
+        "threshold_message": samples("threshold/*/*.msg"),
+        "threshold_payload": threshold_payloads(),
+        "threshold_folder": samples("threshold/alice/*/*")
+        + [bytes([file]) + offset.to_bytes(2, "big") + b"\1\2" for file in range(4)
+           for offset in (0, 7, 129, 130, 230, 3604, 25100)],
         "age_file": samples("age/*.age", "age/*-encrypted.key"),
         "age_keys": samples("age/*.key", "age/*.pub"),
         "command_input": short_lines + [b"\xef\xbb\xbf{}\r\n\n x\xff\x90\n \xff\x10y\nz" * n
