@@ -3,6 +3,7 @@ find_package(CLI11 REQUIRED)
 # All of the command but its `main`.
 add_library(
   twinseal_command_objects OBJECT
+  approval.cpp
   arguments.cpp
   batch_reader.cpp
   console.cpp
@@ -56,7 +57,7 @@ add_library(
   commands/verify_claims.cpp
   commands/verify_file.cpp
   commands/verify_records.cpp)
-foreach(family age authority ledger seal tls)
+foreach(family age authority ledger seal threshold tls)
   add_subdirectory(commands/${family})
 endforeach()
 target_include_directories(twinseal_command_objects PUBLIC .)

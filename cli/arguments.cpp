@@ -45,6 +45,7 @@ void add_commands(Commands commands) {
   add_tls_commands(commands);
   add_age_commands(commands);
   add_ledger_commands(commands);
+  add_threshold_commands(commands);
 }
 
 ExitStatus print_version() {

@@ -25,5 +25,6 @@ void add_seal_commands(Commands commands);
 void add_tls_commands(Commands commands);
 void add_age_commands(Commands commands);
 void add_ledger_commands(Commands commands);
+void add_threshold_commands(Commands commands);
 
 }  // namespace twinseal::cli

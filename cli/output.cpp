@@ -11,6 +11,7 @@
 
 #include <twinseal/keys.hpp>
 #include <twinseal/settle/commitment.hpp>
+#include <twinseal/settle/threshold/group.hpp>
 #include <twinseal/settle/tls_certificate.hpp>
 #include <twinseal/text.hpp>
 
@@ -41,11 +42,18 @@ bool holds_key(SecretBytes contents) {
          key.error().reason == Reason::key_unsupported || has_pem_key_line(std::move(contents));
 }
 
+bool is_party_file(ByteView start) {
+  using enum settle::threshold::FileKind;
+  const auto kind = settle::threshold::kind_of(start);
+  return kind == member || kind == share || kind == usage || kind == state;
+}
+
 // What the file holds that could not be made again, or null.
 const char* irreplaceable_in(const std::string& path) {
   SecretBytes start = must(must(InputFile::open(path)).read_at_most(kMaxKeyFileSize + 1));
   if (text_of(start.expose()).starts_with("SQLite format 3")) return "a database, and those";
   if (text_of(start.expose()).starts_with("TWSLCHAN")) return "a backup, and backups";
+  if (is_party_file(start.expose())) return "part of a party, and parties";
   if (settle::ValueOpening::recognises(start.expose())) return "an opening, and openings";
   if (settle::TlsCertificate::recognises(start.expose()) &&
       !text_of(start.expose()).contains(" KEY-----")) {

@@ -21,7 +21,7 @@ endif()
 # Each script runs in a temporary folder, which is then removed.
 set(scripts demo records files offline claims audit-log rotate approval certificate encrypt ledger)
 if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.5)
-  list(APPEND scripts seal tls cluster)
+  list(APPEND scripts seal tls cluster threshold)
 endif()
 foreach(script IN LISTS scripts)
   add_test(NAME example_${script}

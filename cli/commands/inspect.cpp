@@ -16,6 +16,7 @@
 #include "commands/ledger/ledger.hpp"
 #include "commands/receipt/inspect.hpp"
 #include "commands/seal/describe.hpp"
+#include "commands/threshold/threshold.hpp"
 #include "commands/tls/tls.hpp"
 #include "description.hpp"
 #include "input.hpp"
@@ -80,6 +81,10 @@ std::optional<Description> describe_settle(const Subject& subject) {
 
 std::optional<Description> describe_ledger(const Subject& subject) {
   return describe_ledger_file(subject.contents);
+}
+
+std::optional<Description> describe_threshold(const Subject& subject) {
+  return describe_threshold_file(subject.contents, subject.name, subject.options->max_record_size);
 }
 
 std::optional<Description> describe_prepared(const Subject& subject) {
@@ -173,14 +178,15 @@ std::string hint_for(const Subject& subject) {
 
 Description describe(const Subject& subject) {
   for (const auto describer :
-       {describe_key_log, describe_claims, describe_receipts, describe_records, describe_prepared,
-        describe_age, describe_settle, describe_ledger, describe_key, describe_raw_signature}) {
+       {describe_threshold, describe_key_log, describe_claims, describe_receipts, describe_records,
+        describe_prepared, describe_age, describe_settle, describe_ledger, describe_key,
+        describe_raw_signature}) {
     if (auto description = describer(subject)) return *description;
   }
   throw Failure(
       fmt::format("{} is not a key, a certificate, a signature, a signed record, a claim, "
                   "a receipt, a key log, a prepared message, an encrypted file, an envelope, "
-                  "a commitment, or a file of an instruction, a quorum or a registry",
+                  "a commitment, or a file of an instruction, a quorum, a registry or a shared key",
                   subject.name),
       hint_for(subject));
 }

@@ -8,7 +8,7 @@ namespace twinseal::cli {
 Offer offer_for(const FlagOutline& flag) {
   // Any other placeholder stands for a path.
   static constexpr auto kTyped = std::to_array<std::string_view>(
-      {"HASH", "LABEL", "N", "NAME", "ORIGIN", "REVISION", "SIZE", "TEXT", "TIME"});
+      {"HASH", "ID", "LABEL", "N", "NAME", "NAMES", "ORIGIN", "REVISION", "SIZE", "TEXT", "TIME"});
   if (!flag.choices.empty()) return Offer::choices;
   if (flag.placeholder == "VAR") return Offer::variables;
   return std::ranges::count(kTyped, flag.placeholder) > 0 ? Offer::nothing : Offer::files;

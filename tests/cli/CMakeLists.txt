@@ -24,6 +24,10 @@ twinseal_add_command_test(ledger test_ledger LABELS threads)
 twinseal_add_command_test(streams test_streams LABELS threads)
 twinseal_add_command_test(seal test_seal.Envelopes test_seal.Commitments)
 twinseal_add_command_test(seal_faults_long test_seal.LongFaults LABELS traced long)
+twinseal_add_command_test(threshold test_threshold.Ceremonies test_threshold.Families
+                          test_threshold.Attempts test_threshold.Terminals)
+twinseal_add_command_test(threshold_faults_long test_threshold.LongInterruptedSigning
+                          test_threshold.LongInterruptedCeremony LABELS traced long)
 
 # The openssl command that came with our OpenSSL goes before the system's.
 twinseal_add_command_test(tls test_tls LABELS threads)

@@ -5,6 +5,7 @@ import resource
 import struct
 import subprocess
 
+import test_threshold
 from harness import CommandTest, log_of, read_until
 from publisher import ORIGIN, PublisherTest
 
@@ -330,3 +331,38 @@ class KeyLogs(KeyLogTest):
     def test_repeats_are_not_held(self):
         with subprocess.Popen(["yes", self.read("log").strip()], stdout=subprocess.PIPE) as endless:
             self.refuses("keylog verify -", LOG_BYTES, stdin=endless.stdout)
+
+
+class Threshold(Capped, test_threshold.WithGroup):
+    limit = 64 * MIB
+
+    def test_a_message_is_read_only_if_it_may_count(self):
+        turn = f"threshold sign --party ann --approve {self.propose()} x"
+        self.works(turn)
+        self.write("x/huge", self.read(self.one("x/*.msg")))
+        self.write("x/foreign", self.read(self.one("making/*-r1-bo.msg")))
+        for name, size in [("huge", self.limit + 1), ("foreign", self.limit), ("junk", 1 << 32)]:
+            with open(self.folder / "x" / name, "ab") as file:
+                file.truncate(size)
+        said = self.ends(turn, 0)[1].decode()
+        self.assertIn(f"x/huge is longer than the limit of {self.limit}", said)
+        self.assertEqual(said.count("warning"), 1)
+
+        self.memory = BASE + 2 * self.limit
+        os.truncate(self.folder / "x/huge", self.limit)
+        self.assertIn(b"x/huge: invalid_encoding", self.ends(turn, 0)[1])
+
+    def test_endless_files_and_long_records(self):
+        self.memory = BASE + 3 * self.limit
+        propose = "threshold propose --signers ann,bo -o y --group"
+        for line in ["threshold plan -t 2 -o y @ @", "threshold export -o y @", f"{propose} @ msg",
+                     "threshold accept --party ann --trust-dealer @"]:
+            self.refuses(line.replace("@", "/dev/zero"), self.limit, status=2)
+        self.refuses(f"{propose} board.group /dev/zero", RECORD)
+        self.sign("msg", "signed")
+        size = len(self.read("signed").strip())
+        self.refuses(f"{propose} board.group --max-record-size {size - 1} msg", size - 1)
+        approved = self.propose(f"--max-record-size {size} msg", "y")
+        turn = f"threshold sign --party ann --approve {approved} y --max-record-size"
+        self.refuses(f"{turn} {size - 1}", size - 1)
+        self.works(f"{turn} {size}")

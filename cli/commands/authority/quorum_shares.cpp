@@ -1,18 +1,14 @@
 // Signing shares, and joining them.
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <termios.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <array>
 #include <map>
+#include <utility>
 
 #include <twinseal/settle/signature.hpp>
 #include <twinseal/text.hpp>
 
+#include "approval.hpp"
 #include "commands/authority/ballot.hpp"
-#include "commands/authority/names.hpp"
 #include "commands/authority/typed.hpp"
 #include "console.hpp"
 #include "output.hpp"
@@ -20,27 +16,6 @@
 
 namespace twinseal::cli {
 namespace {
-
-// The terminal itself is used, since standard error may be going where nobody reads it.
-void confirm_on_terminal(std::string_view shown) {
-  const int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
-  if (terminal < 0) {
-    write_diagnostics(shown);
-    throw Failure("there is no terminal on which to ask whether you approve this",
-                  "if you do, add --yes");
-  }
-  // What was typed before it was shown is no answer.
-  tcflush(terminal, TCIFLUSH);
-  std::array<char, 256> answer{};
-  const bool asked = write_all(terminal, std::string(shown) + "Approve this? [y/N] ");
-  const ssize_t count = asked ? read(terminal, answer.data(), answer.size()) : 0;
-  close(terminal);
-  const std::string_view typed =
-      trimmed({answer.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))});
-  if (!same_name(typed, "y") && !same_name(typed, "yes")) {
-    throw Failure("not approved, so nothing was signed", "", ExitStatus::refused);
-  }
-}
 
 class ApprovalOutput {
  public:
@@ -67,7 +42,7 @@ ExitStatus run(const QuorumSignOptions& options) {
                                                      options.review.body})));
   const Ballot ballot = load_ballot(options.ballot);
   const std::string shown = review(ballot, options.review);
-  options.yes ? write_diagnostics(shown) : confirm_on_terminal(shown);
+  options.yes ? write_diagnostics(shown) : confirm_on_terminal(shown, "if you do, add --yes");
 
   const auto key = load_secret<settle::SigningKey>(options.key);
   const settle::Member* const member = ballot.item(ballot.committee.member(key.public_key()));
