@@ -1,5 +1,5 @@
-add_executable(constant_time_check check.cpp ../../src/seal/age/bech32.cpp)
-target_link_libraries(constant_time_check PRIVATE twinseal_core twinseal_internals)
+add_executable(constant_time_check check.cpp)
+target_link_libraries(constant_time_check PRIVATE twinseal_settle twinseal_settle_internals)
 
 # Valgrind checks the release build's own machine code, but cannot run AVX-512. MemorySanitizer can.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=memory")
@@ -10,7 +10,10 @@ else()
 endif()
 
 add_test(NAME constant_time COMMAND ${checker} $<TARGET_FILE:constant_time_check>)
-add_test(NAME constant_time_sees_a_leak COMMAND ${checker} $<TARGET_FILE:constant_time_check> --leak)
-set_tests_properties(constant_time_sees_a_leak PROPERTIES
-                     PASS_REGULAR_EXPRESSION "uninitiali[sz]ed.value")
-set_tests_properties(constant_time constant_time_sees_a_leak PROPERTIES LABELS constant_time)
+set_tests_properties(constant_time PROPERTIES LABELS constant_time)
+foreach(leak leak leak-mask)
+  string(MAKE_C_IDENTIFIER constant_time_sees_a_${leak} name)
+  add_test(NAME ${name} COMMAND ${checker} $<TARGET_FILE:constant_time_check> --${leak})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "uninitiali[sz]ed.value"
+                                          LABELS constant_time)
+endforeach()

@@ -4,16 +4,23 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <string_view>
+#include <vector>
 
 #include <twinseal/keys.hpp>
 #include <twinseal/verifier.hpp>
 
 #include "base/isa.hpp"
 #include "base/secret.hpp"
+#include "mldsa/sampling.hpp"
 #include "mldsa/sign.hpp"
 #include "mldsa/verify.hpp"
 #include "seal/age/bech32.hpp"
+#include "threshold/frost.hpp"
+#include "threshold/masks.hpp"
+#include "threshold/responses.hpp"
+#include "threshold/slots.hpp"
 
 #if defined(__has_feature)
 #if __has_feature(memory_sanitizer)
@@ -29,6 +36,8 @@
 
 namespace twinseal {
 namespace {
+
+namespace threshold = settle::threshold;
 
 #ifdef TWINSEAL_MEMORY_SANITIZER
 // It cannot follow values through libsodium and OpenSSL, which are not built with it.
@@ -51,8 +60,9 @@ void draw_secret(void* data, std::size_t size) {
   mark_secret(data, size);
 }
 
-mldsa::Seed secret_seed() {
-  mldsa::Seed seed;
+template <class Seed = mldsa::Seed>
+Seed secret_seed() {
+  Seed seed;
   draw_secret(seed.data(), seed.size());
   return seed;
 }
@@ -94,10 +104,67 @@ void check_bech32() {
   require(bech32::decode(kPrefix, text_of(text.expose()), decoded));
 }
 
+// Those of 2-of-3.
+constexpr threshold::Radii kRadii = {.response = 540212, .mask = 540378};
+
+// One party's side of threshold ML-DSA. What it publishes is then read by code that branches on it.
+void check_slots() {
+  // More than are hashed at once.
+  constexpr std::size_t kSlots = hash::kMaxLanes + 1;
+  const auto share = secret_seed<mldsa::Hash>();
+  const threshold::PackedRows value = threshold::public_value(threshold::matrix_of({}), share);
+  const std::array<ByteView, 1> values = {value};
+  require(threshold::are_packed_rows(value, 1));
+  const mldsa::PreparedKey key(threshold::kMlDsa, threshold::public_key_of({}, values));
+  threshold::RowVector t;
+  threshold::sum_rows(values, 0, t);
+  const threshold::ResponseAuditor auditor(key, t);
+  const auto part = std::make_unique<threshold::LongVector>();
+  mldsa::expand_secrets(threshold::kMlDsa, share, *part);
+  mark_secret(part.get(), sizeof *part);
+
+  std::array<bool, 2> seen{};
+  while (!seen[0] || !seen[1]) {
+    const auto seed = secret_seed<mldsa::Hash>();
+    const Bytes reveal = threshold::commit_to_slots(key, kRadii, seed, kSlots);
+    const auto challenges = threshold::challenges_of({}, std::array<ByteView, 1>{reveal});
+    const Bytes answer =
+        threshold::respond_in_slots(key, kRadii, seed, *part, reveal, challenges).value();
+    const threshold::Response response = threshold::Response::parse(answer, kSlots).value();
+    require(auditor.is_honest(response, reveal, challenges, kRadii));
+    for (std::size_t slot = 0; slot < kSlots; ++slot) seen[response.accepted(slot) ? 1 : 0] = true;
+  }
+}
+
+// Sharing, drawing nonces and responding. Multiplying the base point is left out, since libsodium
+// branches there on whether the product, which is then published, is the identity.
+void check_frost() {
+  namespace frost = threshold::frost;
+  std::array<frost::Scalar, 2> polynomial;
+  for (frost::Scalar& term : polynomial) frost::reduce(secret_seed<mldsa::Hash>(), term);
+  frost::Scalar share;
+  frost::evaluate(polynomial, 0, share);
+  frost::Nonces nonces;
+  frost::derive_nonce(secret_seed(), share, nonces.hiding);
+  frost::derive_nonce(secret_seed(), share, nonces.binding);
+
+  const frost::Element key = frost::times_base(declassified(share)).value();
+  const std::array commitments = {frost::commit(0, declassified(nonces)).value(),
+                                  frost::commit(1, {{1}, {2}}).value()};
+  const auto signing = frost::Signing::create(key, bytes_of("message"), commitments).value();
+  require(signing.is_honest(0, signing.respond(0, nonces, share), key));
+}
+
 // What the check exists to catch, on a value that has been through the fastest kernels.
 void leak() {
   const auto key = mldsa::SigningKey::from_seed(mldsa::kParams[1], secret_seed());
   if (key.expose().t0[0][0] % 2 == 0) std::puts("even");
+}
+
+// The same, on one that has been through floating point.
+void leak_mask() {
+  const auto seed = secret_seed<mldsa::Hash>();
+  if (threshold::Masks(seed, kRadii.mask, 1).next().rounded[0][0] % 2 == 0) std::puts("even");
 }
 
 }  // namespace
@@ -112,6 +179,10 @@ int main(int argc, char** argv) try {
     leak();
     return 0;
   }
+  if (argc == 2 && std::string_view(argv[1]) == "--leak-mask") {
+    leak_mask();
+    return 0;
+  }
   if (kSeesOtherLibraries) check_bech32();
   for (const Isa isa : supported_isas()) {
     use_isa(isa);
@@ -119,6 +190,12 @@ int main(int argc, char** argv) try {
     if (kSeesOtherLibraries) check_whole_keys();
     std::printf("checked %.*s\n", static_cast<int>(name_of(isa).size()), name_of(isa).data());
   }
+  for (const Isa isa : supported_isas()) {
+    use_isa(isa);
+    check_slots();
+  }
+  if (kSeesOtherLibraries) check_frost();
+  std::puts("checked threshold signing");
   return 0;
 } catch (const std::exception& error) {
   std::puts(error.what());
