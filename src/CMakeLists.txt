@@ -82,7 +82,7 @@ target_link_libraries(twinseal_settle_internals INTERFACE OpenSSL::SSL SQLite::S
 target_compile_definitions(twinseal_settle_internals INTERFACE OPENSSL_NO_FILENAMES)
 twinseal_add_library(settle OBJECTS twinseal_settle_objects SHARED twinseal_settle_shared
   FILE twinseal-settle
-  FOLDERS authority seal threshold ledger node
+  FOLDERS authority seal threshold proof note ledger node
   USES twinseal_settle_internals)
 target_link_libraries(twinseal_settle PUBLIC twinseal_core)
 # Core's shared library comes first, and gives what is public. The static one then adds the helpers

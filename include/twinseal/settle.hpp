@@ -9,6 +9,7 @@
 #include <twinseal/settle/key_record.hpp>
 #include <twinseal/settle/keys.hpp>
 #include <twinseal/settle/ledger.hpp>
+#include <twinseal/settle/notes.hpp>
 #include <twinseal/settle/quorum.hpp>
 #include <twinseal/settle/registry.hpp>
 #include <twinseal/settle/sealing.hpp>
