@@ -2,6 +2,7 @@
 
 #include <twinseal/settle/threshold/party.hpp>
 
+#include "base/paths.hpp"
 #include "suite/key_file.hpp"
 #include "threshold/files.hpp"
 
@@ -20,14 +21,17 @@ Result<const Share*> Holdings::share(const Id& group) {
   return (loaded_[group] = std::move(*decoded)).get();
 }
 
-// The count comes first, so that no crash leaves a share without one.
+// The count comes first, so that no crash leaves a share without one. So a share that has none has
+// lost it, and does not get a new one.
 Result<void> Holdings::store(const Share& share) const {
   const Id& group = share.group.id();
   const Result<FileLock> lock = vault_->lock(FileKind::usage, group);
   if (!lock) return pass_on(lock);
+  const Result<bool> is_new = is_absent(vault_->path(FileKind::share, group));
+  if (!is_new) return pass_on(is_new);
   const Result<std::optional<SecretBytes>> counted = vault_->read(FileKind::usage, group);
   if (!counted) return pass_on(counted);
-  if (!*counted) {
+  if (*is_new && !*counted) {
     if (const Result<void> stored = store_count(group, 0); !stored) return stored;
   }
   return vault_->write(FileKind::share, group, share.encode().expose());
