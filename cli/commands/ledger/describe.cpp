@@ -4,6 +4,8 @@
 
 #include <variant>
 
+#include <twinseal/settle/ledger/checkpoint.hpp>
+
 #include "commands/authority/describe.hpp"
 #include "verdicts.hpp"
 
@@ -165,6 +167,19 @@ Description unverified_form(std::string_view type) {
   return Description().add_text("type", type).add_flag("verified", false);
 }
 
+std::optional<Description> describe_checkpoint(std::string_view text) {
+  // Anything else may be a secret key, of which the JSON parser would keep a copy.
+  if (!text.starts_with('{')) return std::nullopt;
+  const auto checkpoint = ledger::Checkpoint::parse(text);
+  if (!checkpoint) return std::nullopt;
+  return unverified_form("ledger_checkpoint")
+      .add_text("genesis", to_hex(checkpoint->genesis()))
+      .add_number("height", checkpoint->height())
+      .add_text("time", settle::time_text(checkpoint->time()))
+      .add_text("header_hash", to_hex(checkpoint->header_hash()))
+      .add_text("state_root", to_hex(checkpoint->state_root()));
+}
+
 bool is_ledger_database(std::string_view beginning_of_file) {
   constexpr std::size_t kApplicationIdOffset = 68;
   return beginning_of_file.starts_with("SQLite format 3") &&
@@ -300,7 +315,7 @@ std::optional<Description> describe_ledger_file(std::string_view contents) {
     }
   }
   if (fault) throw Failure("this is a ledger's file, but cannot be read: " + fault->message);
-  return std::nullopt;
+  return describe_checkpoint(text);
 }
 
 }  // namespace twinseal::cli
