@@ -15,7 +15,7 @@ turns() {
   while ((${#waiting[@]} > 0)); do
     party=${waiting[0]}
     waiting=("${waiting[@]:1}")
-    state=$(twinseal threshold "$1" --party "$party" --approve "${3:0:32}" --json "$2")
+    state=$(twinseal threshold "$1" --party "$party" --approve "$3" --json "$2")
     [[ $state == *'"done":true'* ]] || waiting+=("$party")
   done
 }

@@ -2,6 +2,7 @@
 
 import atexit
 import base64
+import fcntl
 import hashlib
 import json
 import os
@@ -9,6 +10,7 @@ import shutil
 import struct
 import subprocess
 import tempfile
+import termios
 import unittest
 from collections import defaultdict
 from contextlib import contextmanager
@@ -229,14 +231,14 @@ class Ceremonies(ThresholdTest):
                      f"--approve {approved}", status=2)
         other = self.threshold(f"plan -t 3 -o other {CARDS}")[0].strip()
         self.refused(f"ceremony --party ann --approve {other} making", "consent_required")
-        for typed in [approved[:31], approved + "0", "yes" * 11]:
-            self.refused(f"ceremony --party ann --approve {typed} making", "32 to 96", status=2)
+        for typed in [approved[:63], approved + "0", "yes" * 22]:
+            self.refused(f"ceremony --party ann --approve {typed} making", "64 to 96", status=2)
         self.threshold("init --party di --name di")
         self.refused(f"ceremony --party di --approve {approved} making", "not_authorised")
         self.assertEqual(len(self.names_in("making")), 1)
         self.assertEqual(self.facts("status --party ann")["open"], [])
 
-        said = self.threshold(f"ceremony --party ann --approve {approved[:32].upper()} making")[1]
+        said = self.threshold(f"ceremony --party ann --approve {approved[:64].upper()} making")[1]
         self.assertIn(f"send making/ceremony-{approved[:8]}-r1-ann.msg", said)
         self.assertIn("round 1 awaits bo, cy", said)
         self.assertEqual(self.facts("ceremony --party ann making")["awaited"], ["bo", "cy"])
@@ -336,8 +338,9 @@ class Families(WithGroup):
         self.sign("--body trade msg", "signed")
         self.assertIn(b"body:        7 BOND for 15722", self.said)
         self.run_line(f"instruction verify -p board.pub {SCOPE} signed")
-        self.propose("msg", "unseen")
-        self.refused("sign --party ann unseen", "NOT SEEN", "contract:    dvp", status=2)
+        self.propose("--key-id desk --key-version 7 msg", "unseen")
+        self.refused("sign --party ann unseen", "NOT SEEN", "contract:    dvp",
+                     "key_id:      desk\nkey_version: 7\n", status=2)
         propose = "propose --group board.group --signers ann,bo -o new"
         self.refused(f"{propose} --body alice.pub msg", "content_mismatch")
         self.run_line(f"instruction create {SCOPE} --sequence 1 --expires @9 --body trade -o old")
@@ -357,6 +360,9 @@ class Families(WithGroup):
 
     def test_a_ledger_checkpoint(self):
         checkpoint = (LEDGER / "checkpoint.json").read_bytes()
+        facts = self.inspected(self.write("checkpoint", checkpoint))
+        self.assertEqual((facts["type"], facts["height"], facts["state_root"]),
+                         ("ledger_checkpoint", 6, json.loads(checkpoint)["state_root"]))
         domain = "-p board.pub --domain ledger-checkpoint"
         self.run_line(f"prepare {domain} -o msg", feed=checkpoint)
         self.sign("msg", "signed")
@@ -612,6 +618,19 @@ class Terminals(WithGroup, test_terminal.TerminalTest):
             self.assertEqual((process.returncode, list(self.messages_of("ann", "x"))),
                              (status, rounds))
         self.threshold("sign --party ann x")
+
+    def test_a_record_that_leaves_the_screen_is_flagged_at_the_question(self):
+        fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, struct.pack("4H", 30, 200, 0, 0))
+        warning = b"that took 114 rows, and the screen has 30: read it from its start"
+        for padding, last in [(0, b'content:     {"pay":99999,"z":""}'), (20000, warning)]:
+            self.run_line("prepare -p board.pub -o msg",
+                          feed=b'{"pay":99999,"z":"%s"}' % (b" " * padding))
+            self.propose(exchange=f"x{padding}")
+            process = self.start_at_terminal(["threshold", "sign", "--party", "ann", f"x{padding}"])
+            shown = read_until(self.user, b"[y/N] ")
+            os.write(self.user, b"n\n")
+            process.communicate(timeout=PATIENCE)
+            self.assertIn(last, shown.splitlines()[-2])
 
 
 def interrupted(test, line):

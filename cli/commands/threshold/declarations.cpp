@@ -24,7 +24,7 @@ void declare_new_exchange(Flags flags, std::string& path) {
 void declare_turn(Flags flags, ThresholdTurnOptions& options, const char* exchange_help) {
   declare_party(flags, options.party).required();
   flags.value("--approve", "ID", options.approve,
-              "Approve without being asked, if this is its id (32 digits or more)");
+              "Approve without being asked, if this is its id (64 digits or more)");
   flags.flag("--json", options.json, "Print what to send and what is awaited as a JSON object");
   flags.value("EXCHANGE", "", options.exchange, exchange_help).required();
 }

@@ -64,6 +64,8 @@ Result<Proposed> proposed_instruction(const threshold::Proposal& proposal,
   }
   return Proposed{.description = Description()
                                      .add_text("family", "instruction")
+                                     .add_text("key_id", prepared->signer.id)
+                                     .add_number("key_version", prepared->signer.version)
                                      .add_all(describe_input(input))
                                      .add_all(describe_any_body(prepared->body)),
                   .expires_at = input.expires_at,

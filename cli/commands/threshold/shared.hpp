@@ -49,8 +49,9 @@ template <class Form>
 
 // So many digits of an id are in the names of files, and pick one of a party's own.
 inline constexpr std::size_t kShortIdDigits = 8;
-// So many cannot be matched by a forger.
-inline constexpr std::size_t kBindingIdDigits = 32;
+// A proposer could search for two proposals whose ids begin alike, show one and swap in the other.
+// With so many digits that takes 2^128 tries.
+inline constexpr std::size_t kBindingIdDigits = 64;
 
 [[nodiscard]] std::string short_id(const threshold::Id& id);
 
