@@ -305,6 +305,19 @@ TEST_F(KeyMaking, ADealtKeySignsAndSaysThatItWasDealt) {
   EXPECT_EQ(must(committee[kBob].holding(group.id())).slots_answered, holding.slots_answered);
 }
 
+TEST_F(KeyMaking, ADealingDoesNotRestartALostCount) {
+  Committee committee(2, 3);
+  const Dealing dealing = must(Dealing::deal_knowing_the_key(committee.plan()));
+  const Id& group = dealing.group.id();
+  must(committee[kBob].trust_dealer(dealing));
+  const fs::path counter = committee.vault(kBob).path(FileKind::usage, group);
+  ASSERT_TRUE(fs::remove(counter));
+
+  must(committee[kBob].trust_dealer(dealing));
+  EXPECT_FALSE(fs::exists(counter));
+  EXPECT_TRUE(fails_with(committee[kBob].holding(group), Reason::io_error, "counter is missing"));
+}
+
 TEST_F(KeyMaking, AFalseDealingLeavesNoShare) {
   Committee committee(2, 3);
   const Plan& plan = committee.plan();

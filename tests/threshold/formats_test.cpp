@@ -234,6 +234,11 @@ TEST_F(Parsing, AGroupsValuesMustMakeItsKey) {
   for (const std::size_t offset : {polynomial, polynomial + 32}) {
     EXPECT_TRUE(fails_with(with(offset, frost::Element{1}), Reason::invalid_key, "Ed25519"));
   }
+  // Both points are good, but the first seat's key is their sum, which is then the identity.
+  const Bytes group = sample("committee.group");
+  Bytes negated = copy_of(ByteView(group).subspan(polynomial, 32));
+  negated.back() ^= 0x80;
+  EXPECT_TRUE(fails_with(with(polynomial + 32, negated), Reason::invalid_key, "Ed25519"));
 }
 
 TEST_F(Parsing, AProposalMustFitItsGroupAndTheLimits) {

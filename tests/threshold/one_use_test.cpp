@@ -369,8 +369,9 @@ TEST_F(OneUse, AMissingOrDamagedCounterStopsTheShare) {
 }
 
 using PartyFolder = NeedsMlKem;
+using LongPartyFolder = NeedsMlKem;
 
-TEST_F(PartyFolder, NeedsItsPassphrase) {
+TEST_F(LongPartyFolder, NeedsItsPassphrase) {
   const test::Folder scratch;
   const auto saying = [](std::string_view text) -> PassphraseSource {
     return [text] { return SecretBytes(bytes_of(text)); };
