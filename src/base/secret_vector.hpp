@@ -1,11 +1,14 @@
-// A run of plain values that is wiped at the end of its life.
+// Runs of plain values that are wiped at the end of their life.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <type_traits>
 #include <vector>
+
+#include <twinseal/secret.hpp>
 
 #include "base/secret.hpp"
 
@@ -29,6 +32,16 @@ class SecretVector {
  private:
   std::vector<T> values_;
 };
+
+// End to end.
+inline SecretBytes joined(const std::vector<ByteView>& parts) {
+  std::size_t size = 0;
+  for (const ByteView part : parts) size += part.size();
+  SecretBytes whole(size);
+  auto next = whole.expose().begin();
+  for (const ByteView part : parts) next = std::copy(part.begin(), part.end(), next);
+  return whole;
+}
 
 // The memory of plain values.
 template <class T>

@@ -9,4 +9,18 @@ target_sources(twinseal_settle_objects PRIVATE
   circuit/transfer.cpp
   hashes.cpp
   proofs.cpp
-  tree.cpp)
+  tree.cpp
+  wallet/book.cpp
+  wallet/cache.cpp
+  wallet/consent.cpp
+  wallet/delivery.cpp
+  wallet/drafter.cpp
+  wallet/keyring.cpp
+  wallet/keys.cpp
+  wallet/orders.cpp
+  wallet/payments.cpp
+  wallet/scanner.cpp
+  wallet/selection.cpp
+  wallet/session.cpp
+  wallet/text.cpp
+  wallet/wallet.cpp)

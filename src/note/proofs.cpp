@@ -20,20 +20,6 @@ Bytes input_of(const Hashes& hashes, const Bundle& bundle, const Action& action)
   return public_input(hashes, std::get<Transfer>(action), bundle.not_before);
 }
 
-Result<Bytes> prove_with(const Hashes& hashes, const Bundle& bundle, std::size_t index,
-                         const SecretBytes& witness) {
-  if (const Result<void> fit = bundle.check(); !fit) return pass_on(fit);
-  const Relation& relation = relation_of(bundle.actions[index]);
-  const Bytes input = input_of(hashes, bundle, bundle.actions[index]);
-  const proof::Wires wires = relation.solve(input, witness.expose());
-  if (const std::vector<std::string_view> broken = relation.broken_rules(wires); !broken.empty()) {
-    return fail(Reason::invalid_proof, "the action cannot be proved, as it breaks the rule \"{}\"",
-                broken.front());
-  }
-  return proof::prove({&relation.circuit, session_of(bundle.id(hashes.net()), index), input},
-                      wires);
-}
-
 }  // namespace
 
 const CircuitId& transfer_circuit() { return transfer_relation().circuit.id(); }
@@ -47,13 +33,27 @@ Bytes session_of(const Sha512Digest& bundle, std::size_t index) {
 }
 
 Result<Bytes> prove(const Hashes& hashes, const Bundle& bundle, std::size_t index,
+                    const SecretBytes& witness) {
+  if (const Result<void> fit = bundle.check(); !fit) return pass_on(fit);
+  const Relation& relation = relation_of(bundle.actions[index]);
+  const Bytes input = input_of(hashes, bundle, bundle.actions[index]);
+  const proof::Wires wires = relation.solve(input, witness.expose());
+  if (const std::vector<std::string_view> broken = relation.broken_rules(wires); !broken.empty()) {
+    return fail(Reason::invalid_proof, "the action cannot be proved, as it breaks the rule \"{}\"",
+                broken.front());
+  }
+  return proof::prove({&relation.circuit, session_of(bundle.id(hashes.net()), index), input},
+                      wires);
+}
+
+Result<Bytes> prove(const Hashes& hashes, const Bundle& bundle, std::size_t index,
                     const TransferWitness& witness) {
-  return prove_with(hashes, bundle, index, private_input(witness));
+  return prove(hashes, bundle, index, private_input(witness));
 }
 
 Result<Bytes> prove(const Hashes& hashes, const Bundle& bundle, std::size_t index,
                     const FillWitness& witness) {
-  return prove_with(hashes, bundle, index, private_input(witness));
+  return prove(hashes, bundle, index, private_input(witness));
 }
 
 bool verify_action(const Hashes& hashes, const Bundle& bundle, const Sha512Digest& id,

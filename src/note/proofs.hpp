@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include <twinseal/secret.hpp>
+
 #include "note/witness.hpp"
 
 namespace twinseal::settle::notes {
@@ -16,6 +18,10 @@ Result<Bytes> prove(const Hashes& hashes, const Bundle& bundle, std::size_t inde
                     const TransferWitness& witness);
 Result<Bytes> prove(const Hashes& hashes, const Bundle& bundle, std::size_t index,
                     const FillWitness& witness);
+
+// The same from what `private_input` makes of the witness, which must be of that action's kind.
+Result<Bytes> prove(const Hashes& hashes, const Bundle& bundle, std::size_t index,
+                    const SecretBytes& witness);
 
 // The bundle has passed its `check`, and `id` is its own.
 [[nodiscard]] bool verify_action(const Hashes& hashes, const Bundle& bundle, const Sha512Digest& id,

@@ -16,15 +16,6 @@ std::string framed_tag(std::string_view tag) {
 
 }  // namespace
 
-SecretBytes joined(const Fields& parts) {
-  std::size_t size = 0;
-  for (const ByteView part : parts) size += part.size();
-  SecretBytes whole(size);
-  auto next = whole.expose().begin();
-  for (const ByteView part : parts) next = std::copy(part.begin(), part.end(), next);
-  return whole;
-}
-
 SecretBytes hash_input(std::string_view tag, const Fields& fields) {
   std::vector<std::array<std::uint8_t, 4>> lengths(fields.size());
   const std::string opening = framed_tag(tag);

@@ -11,6 +11,8 @@
 #include <twinseal/bytes.hpp>
 #include <twinseal/secret.hpp>
 
+#include "base/secret_vector.hpp"
+
 namespace twinseal::settle::threshold {
 
 using Fields = std::vector<ByteView>;
@@ -20,8 +22,6 @@ constexpr std::array<std::uint8_t, 4> little_endian(std::size_t value) {
   return {static_cast<std::uint8_t>(value), static_cast<std::uint8_t>(value >> 8),
           static_cast<std::uint8_t>(value >> 16), static_cast<std::uint8_t>(value >> 24)};
 }
-
-SecretBytes joined(const Fields& parts);
 
 // What H absorbs, for those who run many at once.
 SecretBytes hash_input(std::string_view tag, const Fields& fields);

@@ -61,10 +61,11 @@ struct Limit {
 
 /// How a note came to be the wallet's.
 enum class Origin : std::uint8_t {
-  payment,  ///< Or a deposit.
-  change,   ///< From the wallet's own notes: change, a merge, a reservation or a refund.
-  fill,     ///< Its proceeds, or what it left.
-  claim,    ///< From a disclosure. Recovery and viewing keys cannot see it.
+  payment,   ///< Or a deposit.
+  change,    ///< From the wallet's own notes: change, a merge, a reservation or a refund.
+  exchange,  ///< What it got in a delivery versus payment, which pays for nothing else.
+  fill,      ///< Its proceeds, or what it left.
+  claim,     ///< From a disclosure. Recovery and viewing keys cannot see it.
 };
 
 struct HeldNote {
@@ -73,7 +74,7 @@ struct HeldNote {
   std::uint32_t address = 0;
   Origin origin{};
   Seconds time = 0;
-  /// From the payer, and so any bytes at all.
+  /// From the payer, and so any bytes at all, though `pay` takes no zero byte.
   std::string message;
   /// If it is reserved. That is never a payment received, whoever made it.
   std::optional<Limit> limit;

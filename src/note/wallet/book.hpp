@@ -1,0 +1,74 @@
+// All that a wallet knows and others do not.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <twinseal/settle/notes/wallet.hpp>
+
+#include "note/tree.hpp"
+#include "note/wallet/delivery.hpp"
+
+namespace twinseal::settle::notes {
+
+// A note in the tree whose opening is known.
+struct Entry {
+  Opening opening;
+  // Of its bundle.
+  std::uint64_t serial = 0;
+  Seconds time = 0;
+  std::uint32_t address = 0;
+  Origin origin{};
+  // Unless the wallet cannot tell when it is spent.
+  std::optional<Word> nullifier;
+  bool spent = false;
+};
+
+// By position.
+using Entries = std::map<std::uint64_t, Entry>;
+
+struct Draft {
+  // With this wallet's actions alone.
+  Bundle bundle;
+  // For each of those, its `private_input`.
+  std::vector<SecretBytes> witnesses;
+  // What others' actions must deliver in the same bundle.
+  Quantity due;
+};
+
+struct Book {
+  explicit Book(const Hashes& hashes) : tree(hashes) {}
+
+  static Result<Book> decode(const Hashes& hashes, ByteView bytes);
+  [[nodiscard]] SecretBytes encode() const;
+
+  // How many addresses to try on each output.
+  [[nodiscard]] std::uint32_t window() const {
+    return looks_ahead ? addresses_paid + kAddressGap : addresses;
+  }
+
+  // In hex, if it has not been met.
+  [[nodiscard]] std::string asset_name(const Word& asset) const;
+
+  std::uint64_t scanned = 0;
+  Tree tree;
+  std::uint32_t addresses = 1;
+  // One more than the last that has been paid.
+  std::uint32_t addresses_paid = 0;
+  bool looks_ahead = false;
+  // Every asset enters the notes in public, under its name.
+  std::map<Word, std::string> names;
+  Entries held;
+  Entries paid;
+  // As a venue. Those that are spent are forgotten.
+  Entries orders;
+  std::vector<Draft> drafts;
+};
+
+Overview overview_of(const Book& book);
+Order order_of(const Book& book, std::uint64_t position);
+
+}  // namespace twinseal::settle::notes

@@ -1,0 +1,132 @@
+#include "note/wallet/payments.hpp"
+
+#include <algorithm>
+
+#include <twinseal/text.hpp>
+
+#include "base/fail.hpp"
+#include "note/wallet/drafter.hpp"
+
+namespace twinseal::settle::notes {
+namespace {
+
+// Chooses notes for the quantity, and calls `add(pair, part)` for each two of them with the part of
+// the amount that they are to give.
+Result<void> split_among_coins(const Session& session, const Quantity& quantity,
+                               std::size_t most_actions, const auto& add) {
+  if (const Result<void> fit = check_quantity(quantity); !fit) return fit;
+  const Result<std::vector<Coin>> coins = choose_coins(
+      free_coins(session.book, session.hashes().asset(quantity.asset)), quantity, 2 * most_actions);
+  if (!coins) return pass_on(coins);
+  Amount lacking = quantity.amount;
+  for (std::span rest(*coins); !rest.empty();) {
+    const std::span pair = rest.first(std::min<std::size_t>(2, rest.size()));
+    rest = rest.subspan(pair.size());
+    const Amount part = rest.empty() ? lacking : pair[0].value + pair[1].value;
+    lacking -= part;
+    if (const Result<void> added = add(pair, part); !added) return added;
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<void> check_quantity(const Quantity& quantity) {
+  if (quantity.amount > 0 && !quantity.asset.empty()) return {};
+  return fail(Reason::invalid_argument, "a quantity is at least 1 of some asset");
+}
+
+Result<void> check_address(const Session& session, const Address& address) {
+  if (address.net == session.hashes().net()) return {};
+  return fail(Reason::wrong_scope, "the address is for another ledger");
+}
+
+Result<Bundle> draft_payment(const Session& session, const Paying& paying, const Framing& framing) {
+  if (const Result<void> here = check_address(session, *paying.to); !here) return pass_on(here);
+  if (paying.message.size() > kMaxMessageSize || paying.message.contains('\0')) {
+    return fail(Reason::invalid_argument, "a message has at most {} bytes, and none is zero",
+                kMaxMessageSize);
+  }
+  const Word asset = session.hashes().asset(paying.quantity.asset);
+  Drafter drafter(session, framing);
+  const Result<void> split = split_among_coins(
+      session, paying.quantity, paying.most_actions, [&](std::span<const Coin> pair, Amount part) {
+        return drafter.add_transfer(asset, pair,
+                                    delivery_to(*paying.to, asset, part, paying.message));
+      });
+  return split ? std::move(drafter).finish(paying.due) : pass_on(split);
+}
+
+Result<Bundle> draft_deposit(const Session& session, const Address& to, const Crossing& crossing,
+                             const Framing& framing) {
+  Result<void> done = check_quantity({crossing.asset, crossing.in});
+  if (done) done = check_address(session, to);
+  const Word asset = session.hashes().asset(crossing.asset);
+  Drafter drafter(session, framing);
+  if (done) done = drafter.add_transfer(asset, {}, delivery_to(to, asset, crossing.in), crossing);
+  return done ? std::move(drafter).finish() : pass_on(done);
+}
+
+Result<Bundle> draft_withdrawal(const Session& session, const Quantity& quantity,
+                                std::string_view party, const Framing& framing) {
+  const Word asset = session.hashes().asset(quantity.asset);
+  Drafter drafter(session, framing);
+  const Result<void> split = split_among_coins(
+      session, quantity, kMaxActions, [&](std::span<const Coin> pair, Amount part) {
+        return drafter.add_transfer(
+            asset, pair, std::nullopt,
+            {.asset = quantity.asset, .out = part, .to = std::string(party)});
+      });
+  return split ? std::move(drafter).finish() : pass_on(split);
+}
+
+Result<Bundle> draft_merge(const Session& session, std::string_view asset, const Framing& framing) {
+  const Word id = session.hashes().asset(asset);
+  const std::vector<Coin> coins = free_coins(session.book, id);
+  if (coins.size() < 2) {
+    return fail(Reason::not_found, "the wallet has no two free notes of {}", printable(asset));
+  }
+  Drafter drafter(session, framing);
+  for (std::size_t i = 0; i < std::min(coins.size() / 2, kMaxActions); ++i) {
+    const Result<void> added =
+        drafter.add_transfer(id, std::span(coins).subspan(2 * i, 2), std::nullopt);
+    if (!added) return pass_on(added);
+  }
+  return std::move(drafter).finish();
+}
+
+Result<Bundle> draft_claim(const Session& session, const Disclosure& disclosure,
+                           const Framing& framing) {
+  const Hashes& hashes = session.hashes();
+  if (disclosure.net != hashes.net()) {
+    return fail(Reason::wrong_scope, "the disclosure is of another ledger");
+  }
+  if (const Result<void> fit = check_quantity({disclosure.asset, disclosure.value}); !fit) {
+    return pass_on(fit);
+  }
+  Entry entry = {.opening = {{disclosure.owner, hashes.asset(disclosure.asset), disclosure.r,
+                              disclosure.value}},
+                 .serial = disclosure.serial,
+                 .origin = Origin::claim};
+  while (session.keyring.keys(entry.address).owner != disclosure.owner) {
+    if (++entry.address == session.book.window()) {
+      return fail(Reason::not_authorised, "the note was paid to no address of this wallet");
+    }
+  }
+  entry.nullifier = session.nullifier_of(entry, disclosure.position);
+  if (const Result<void> live = session.check_unspent(entry, disclosure.position); !live) {
+    return pass_on(live);
+  }
+  if (is_set_aside(session.book, entry)) {
+    return fail(Reason::replayed, "a draft is about to spend that note");
+  }
+  session.book.held.try_emplace(disclosure.position, entry);
+
+  Drafter drafter(session, framing);
+  const Coin coin = {disclosure.value, disclosure.position};
+  const Result<void> added =
+      drafter.add_transfer(entry.opening.note.asset, {&coin, 1}, std::nullopt);
+  return added ? std::move(drafter).finish() : pass_on(added);
+}
+
+}  // namespace twinseal::settle::notes
