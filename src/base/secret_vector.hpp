@@ -1,9 +1,12 @@
 // Runs of plain values that are wiped at the end of their life.
 #pragma once
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -14,12 +17,24 @@
 
 namespace twinseal {
 
+// A prover would otherwise spend a quarter of its time on page faults. It is only advice.
+inline void ask_for_large_pages(void* data, std::size_t size) {
+  constexpr std::size_t kLargePage = std::size_t{2} << 20;
+  if (std::align(kLargePage, kLargePage, data, size) != nullptr) {
+    ::madvise(data, size - size % kLargePage, MADV_HUGEPAGE);
+  }
+}
+
 // It starts as zeros, and never grows, so that it leaves no copy behind.
 template <class T>
   requires std::is_trivially_copyable_v<T>
 class SecretVector {
  public:
-  explicit SecretVector(std::size_t size) : values_(size) {}
+  explicit SecretVector(std::size_t size) {
+    values_.reserve(size);
+    ask_for_large_pages(values_.data(), size * sizeof(T));
+    values_.resize(size);
+  }
   SecretVector(SecretVector&&) noexcept = default;
   SecretVector(const SecretVector&) = delete;
   SecretVector& operator=(const SecretVector&) = delete;
