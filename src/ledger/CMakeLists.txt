@@ -6,7 +6,9 @@ target_sources(twinseal_settle_objects PRIVATE
   genesis.cpp
   governance.cpp
   machine.cpp
+  notes.cpp
   payments.cpp
+  proof_checker.cpp
   receipt.cpp
   reservations.cpp
   rosters.cpp

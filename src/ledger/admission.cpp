@@ -1,26 +1,26 @@
 #include "ledger/admission.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
-#include <future>
 #include <map>
 #include <set>
-#include <thread>
 
 #include <twinseal/settle/ledger/forms.hpp>
 #include <twinseal/settle/signature.hpp>
 
 #include "authority/registry_rules.hpp"
 #include "json/string.hpp"
+#include "ledger/cores.hpp"
+#include "ledger/notes.hpp"
 #include "ledger/rules.hpp"
 #include "ledger/transaction.hpp"
 
 namespace twinseal::settle::ledger {
 namespace {
 
-Result<void> check_terms(const Setting& setting, const Transaction& transaction,
-                         const Filed& filed) {
+Result<void> check_terms(const State& state, const Setting& setting,
+                         const SignedTransaction& request, const Filed& filed) {
+  const Transaction& transaction = request.transaction;
   if (filed.size() > kMaxTransactionSize) {
     return fail(Reason::limit_exceeded, "a transaction may have at most {} bytes",
                 kMaxTransactionSize);
@@ -33,11 +33,10 @@ Result<void> check_terms(const Setting& setting, const Transaction& transaction,
   if (std::holds_alternative<Refund>(transaction.body)) {
     return fail(Reason::not_authorised, "the ledger makes each refund itself, when it is due");
   }
-  const Note* const note = std::get_if<Note>(&transaction.body);
-  if (note == nullptr || std::ranges::count(setting.profile->proof_systems, note->proof_system) > 0)
-    return {};
-  return fail(Reason::unsupported_suite, "epoch {} does not admit the note's proof system",
-              setting.profile->epoch);
+  if (const notes::Bundle* const bundle = bundle_of(transaction))
+    return screen_note(state, setting, *bundle, request.proofs);
+  if (request.proofs.empty()) return {};
+  return fail(Reason::invalid_encoding, "only private notes have proofs");
 }
 
 // Signatures are most of a block's cost. Each verdict is what it would be alone, so sharing them
@@ -47,19 +46,9 @@ std::vector<Result<void>> verify_on_all_cores(const Verifier& verifier,
   constexpr std::size_t kSlice = 64;
   std::vector<Result<void>> verdicts(checks.size(),
                                      std::unexpected(Error{Reason::invalid_signature, {}}));
-  std::atomic<std::size_t> taken = 0;
-  const auto work = [&] {
-    for (std::size_t first = 0; (first = taken.fetch_add(kSlice)) < checks.size();) {
-      const auto slice = checks.subspan(first, std::min(kSlice, checks.size() - first));
-      std::ranges::move(verify_signatures(verifier, slice), &verdicts[first]);
-    }
-  };
-  const std::size_t slices = checks.size() / kSlice;
-  std::vector<std::future<void>> others;
-  while (others.size() + 1 < slices && others.size() + 1 < std::thread::hardware_concurrency())
-    others.push_back(std::async(work));
-  work();
-  for (std::future<void>& other : others) other.get();
+  on_all_cores(checks.size(), kSlice, [&](std::size_t first, std::size_t size) {
+    std::ranges::move(verify_signatures(verifier, checks.subspan(first, size)), &verdicts[first]);
+  });
   return verdicts;
 }
 
@@ -203,7 +192,8 @@ std::vector<Filed> file_requests(Requests requests) {
   std::vector<Filed> filed(requests.size());
   Hashes hashes;
   for (std::size_t i = 0; i < filed.size(); ++i) {
-    filed[i].signatures = packed(requests[i]->signatures);
+    BinaryWriter out(filed[i].signatures);
+    evidence_fields(out, *requests[i]);
     hashes.add(filed[i].signatures_hash, domain::kSignatures, bytes_of(filed[i].signatures));
   }
   for (std::size_t i = 0; i < filed.size(); ++i) {
@@ -221,7 +211,7 @@ std::vector<Result<void>> authorise(State& state, const Setting& setting, const 
       RegistryTables::transact(state, Access::read, [&](RegistryTables& keys) {
         SignatureBatch batch(state, keys, setting);
         for (std::size_t i = 0; i < requests.size(); ++i) {
-          verdicts[i] = check_terms(setting, requests[i]->transaction, filed[i]);
+          verdicts[i] = check_terms(state, setting, *requests[i], filed[i]);
           if (verdicts[i]) verdicts[i] = batch.add(i, *requests[i], filed[i]);
         }
         batch.verify(verifier, verdicts);
@@ -233,7 +223,7 @@ std::vector<Result<void>> authorise(State& state, const Setting& setting, const 
 
 Result<void> use_sequences(State& state, const Transaction& transaction) {
   const std::vector<std::string_view> parties = signers_of(transaction.body);
-  for (std::size_t i = 0; i < parties.size(); ++i) {
+  for (std::size_t i = 0; i < transaction.sequences.size(); ++i) {
     const std::string name = row::party(parties[i]);
     Party party = state.read<Party>(name).value();
     if (const auto fresh = use_sequence(party, parties[i], transaction.sequences[i]); !fresh)

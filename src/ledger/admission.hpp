@@ -15,6 +15,7 @@ namespace twinseal::settle::ledger {
 // The bytes and hashes of a request, which are made only once.
 struct Filed {
   Bytes content;
+  // With any proofs.
   std::string signatures;
   Hash id{};
   Hash signatures_hash{};
@@ -34,7 +35,8 @@ struct Setting {
   Seconds time;
 };
 
-// All but the sequence numbers, with the signatures in one batch. It changes nothing.
+// All but the sequence numbers and the proofs, with the signatures in one batch. It changes
+// nothing.
 [[nodiscard]] std::vector<Result<void>> authorise(State& state, const Setting& setting,
                                                   const Verifier& verifier, Requests requests,
                                                   std::span<const Filed> filed);

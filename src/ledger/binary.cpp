@@ -17,12 +17,24 @@ std::optional<Body> body_at(std::size_t index) {
   return body_among(index, std::make_index_sequence<std::variant_size_v<Body>>());
 }
 
-void BinaryReader::get(std::optional<Reason>& reason) {
+void BinaryReader::get(Outcome& outcome) {
   const auto number = in_->number<std::uint16_t>();
-  if (number == 0) return;
-  reason = static_cast<Reason>(number);
-  if (!is_known(*reason))
-    refuse({Reason::invalid_encoding, fmt::format("{} is no known reason", number)});
+  if (const auto reason = static_cast<Reason>(number % kPlaced); reason != Reason{}) {
+    outcome.refusal = reason;
+    if (!is_known(reason))
+      refuse({Reason::invalid_encoding, fmt::format("{} is no known reason", number)});
+  }
+  get(outcome.movements);
+  if (number >= kPlaced) get(outcome.placement.emplace());
+}
+
+void BinaryReader::get(notes::Bundle& bundle) {
+  Result<notes::Bundle> decoded = notes::Bundle::decode(in_->sized());
+  if (decoded) {
+    bundle = std::move(*decoded);
+  } else {
+    refuse(decoded.error());
+  }
 }
 
 void BinaryReader::get(std::string& text) {

@@ -19,6 +19,10 @@ namespace twinseal::settle::ledger {
 
 inline constexpr std::size_t kMaxSeats = 256;
 
+// Is added to an outcome's reason if a placement follows, so that other outcomes spend no byte on
+// it.
+inline constexpr std::uint16_t kPlaced = 0x8000;
+
 // An empty body of the kind at that place in `Body`, if there is one.
 [[nodiscard]] std::optional<Body> body_at(std::size_t index);
 
@@ -57,7 +61,13 @@ class BinaryWriter {
     put(static_cast<std::uint8_t>(value.has_value()));
     if (value) put(*value);
   }
-  void put(const std::optional<Reason>& reason) { put(reason.value_or(Reason{})); }
+  void put(const Outcome& outcome) {
+    const std::uint16_t reason = std::to_underlying(outcome.refusal.value_or(Reason{}));
+    put(static_cast<std::uint16_t>(outcome.placement ? reason | kPlaced : reason));
+    put(outcome.movements);
+    if (outcome.placement) put(*outcome.placement);
+  }
+  void put(const notes::Bundle& bundle) { put(bundle.encode()); }
   void put(const Bytes& bytes) { out_.sized(bytes); }
   void put(const std::string& text) { out_.string(text); }
   void put(Suite suite) { write_suite(out_, suite); }
@@ -99,6 +109,9 @@ class BinaryReader {
       refuse({Reason::limit_exceeded,
               fmt::format("there are over {} seats or signatures", kMaxSeats)});
     }
+    if (std::same_as<T, Bytes> && left > notes::kMaxActions) {
+      refuse({Reason::limit_exceeded, fmt::format("there are over {} proofs", notes::kMaxActions)});
+    }
     for (; left > 0 && in_->ok() && !error_; --left) {
       get(values.emplace_back());
     }
@@ -114,7 +127,8 @@ class BinaryReader {
   void get(Mode& mode) { mode = flag() ? Mode::on : Mode::off; }
   void get(Side& side) { side = flag() ? Side::buy : Side::sell; }
   void get(Bytes& bytes) { bytes = copy_of(in_->sized()); }
-  void get(std::optional<Reason>& reason);
+  void get(Outcome& outcome);
+  void get(notes::Bundle& bundle);
   void get(std::string& text);
   void get(Suite& suite);
   void get(KeyRecord& record);

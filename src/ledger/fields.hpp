@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <type_traits>
+#include <variant>
 
 #include <twinseal/settle/ledger/views.hpp>
 
@@ -94,9 +95,7 @@ void fields(auto& visit, Is<Cancel> auto& v) {
 
 void fields(auto& visit, Is<Refund> auto& v) { visit("reservation", v.reservation); }
 
-void fields(auto& visit, Is<Note> auto& v) {
-  visit("proof_system", v.proof_system)("payload", v.payload);
-}
+void fields(auto& visit, Is<Note> auto& v) { visit("bundle", v.bundle); }
 
 void fields(auto& visit, Is<Transaction> auto& v) {
   visit("genesis", v.genesis)("expires_at", v.expires_at)("reference", v.reference)(
@@ -107,16 +106,27 @@ void fields(auto& visit, Is<Signature> auto& v) {
   visit("party", v.signer.party)("key", v.signer.key)("value", v.value);
 }
 
+// What stands beside a transaction, outside its id. A reader has read the transaction.
+void evidence_fields(auto& visit, Is<SignedTransaction> auto& v) {
+  visit("signatures", v.signatures);
+  if (std::holds_alternative<Note>(v.transaction.body)) visit("proofs", v.proofs);
+}
+
 void fields(auto& visit, Is<SignedTransaction> auto& v) {
-  visit("transaction", v.transaction)("signatures", v.signatures);
+  evidence_fields(visit("transaction", v.transaction), v);
 }
 
 void fields(auto& visit, Is<Movement> auto& v) {
   visit("asset", v.asset)("amount", v.amount)("from", v.from)("to", v.to);
 }
 
+void fields(auto& visit, Is<Placement> auto& v) {
+  visit("serial", v.serial)("first_position", v.first_position);
+}
+
+// The binary form keeps the placement's flag in the refusal: see `kPlaced`.
 void fields(auto& visit, Is<Outcome> auto& v) {
-  visit("refusal", v.refusal)("movements", v.movements);
+  visit("refusal", v.refusal)("movements", v.movements)("placement", v.placement);
 }
 
 void fields(auto& visit, Is<Header> auto& v) {
@@ -166,7 +176,8 @@ void fields(auto& visit, Is<Account> auto& v) {
 }
 
 void fields(auto& visit, Is<Asset> auto& v) {
-  visit("asset", v.asset)("decimals", v.decimals)("supply", v.supply)("issuers", v.issuers);
+  visit("asset", v.asset)("decimals", v.decimals)("supply", v.supply)("issuers", v.issuers)(
+      "in_notes", v.in_notes);
 }
 
 void fields(auto& visit, Is<Event> auto& v) {
@@ -183,6 +194,8 @@ void fields(auto& visit, Is<Reservation> auto& v) {
 void fields(auto& visit, Is<Reservations> auto& v) {
   visit("reservations", v.reservations)("next", v.next);
 }
+
+void fields(auto& visit, Is<NotePage> auto& v) { visit("total", v.total)("receipts", v.receipts); }
 
 void fields(auto& visit, Is<Problem> auto& v) { visit("reason", v.reason)("message", v.message); }
 

@@ -24,6 +24,7 @@ template <> constexpr Label kLabel<SignedTransaction> = {"the request", "twinsea
 template <> constexpr Label kLabel<Header> = {"the header", "twinseal.ledger-header", "TWSLHEAD"};
 template <> constexpr Label kLabel<Block> = {"the block", "twinseal.ledger-block", "TWSLBLCK", 4 * kMaxFormSize};
 template <> constexpr Label kLabel<Receipt> = {"the receipt", "twinseal.ledger-receipt", "TWSLRCPT"};
+template <> constexpr Label kLabel<NotePage> = {"the page of notes", "twinseal.ledger-notes", "TWSLNOTE"};
 template <> constexpr Label kLabel<Epochs> = {"the epochs", "twinseal.ledger-epochs"};
 template <> constexpr Label kLabel<Status> = {"the status", "twinseal.ledger-status"};
 template <> constexpr Label kLabel<Submissions> = {"the submissions", "twinseal.ledger-submissions"};
@@ -114,6 +115,8 @@ template Bytes encode(const Block&);
 template Result<Block> decode(ByteView);
 template Bytes encode(const Receipt&);
 template Result<Receipt> decode(ByteView);
+template Bytes encode(const NotePage&);
+template Result<NotePage> decode(ByteView);
 
 template std::string json_of(const Charter&);
 template Result<Charter> parse(std::string_view);
@@ -129,6 +132,8 @@ template std::string json_of(const Block&);
 template Result<Block> parse(std::string_view);
 template std::string json_of(const Receipt&);
 template Result<Receipt> parse(std::string_view);
+template std::string json_of(const NotePage&);
+template Result<NotePage> parse(std::string_view);
 template std::string json_of(const Epochs&);
 template Result<Epochs> parse(std::string_view);
 template std::string json_of(const Status&);

@@ -35,8 +35,9 @@ Result<void> check_suites(const Profile& profile, Mode mode) {
                   "a committee's keys are {}, which the profile does not admit", name_of(suite));
     }
   }
-  if (profile.proof_systems.empty()) return {};
-  return fail(Reason::unsupported_suite, "no proof system is known");
+  const std::vector<notes::CircuitId>& circuits = profile.proof_systems;
+  if (std::ranges::adjacent_find(circuits, std::greater_equal()) == circuits.end()) return {};
+  return fail(Reason::invalid_encoding, "a profile lists each proof system once, in order");
 }
 
 Result<void> check_limits(const Limits& limits) {

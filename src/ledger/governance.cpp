@@ -39,12 +39,12 @@ Result<void> Rules::operator()(const Revoke& revoke) {
 Result<void> Rules::operator()(const RegisterAsset& entry) {
   if (asset_named(entry.asset))
     return fail(Reason::already_exists, "{} is registered already", entry.asset);
-  state_->write(row::asset(entry.asset), Asset{entry.asset, entry.decimals});
+  state_->write(row::asset(entry.asset), AssetRow{entry.asset, entry.decimals});
   return {};
 }
 
 Result<void> Rules::operator()(const AddIssuer& entry) {
-  Result<Asset> asset = asset_named(entry.asset);
+  Result<AssetRow> asset = asset_named(entry.asset);
   if (!asset) return pass_on(asset);
   if (const Result<void> known = check_participant(entry.issuer); !known) return known;
   const auto place = std::ranges::lower_bound(asset->issuers, entry.issuer);
@@ -57,7 +57,7 @@ Result<void> Rules::operator()(const AddIssuer& entry) {
 }
 
 Result<void> Rules::operator()(const RemoveIssuer& entry) {
-  Result<Asset> asset = asset_named(entry.asset);
+  Result<AssetRow> asset = asset_named(entry.asset);
   if (!asset) return pass_on(asset);
   if (std::erase(asset->issuers, entry.issuer) == 0) {
     return fail(Reason::not_found, "{} is no issuer of {}", entry.issuer, entry.asset);

@@ -23,6 +23,11 @@ constexpr std::array<std::string_view, 4> names_of(Fate /*any*/) {
   return {"pending", "rejected", "refused", "settled"};
 }
 
+// Lists of these are lists of hex.
+template <class T>
+concept IsByteString =
+    std::same_as<T, Hash> || std::same_as<T, notes::CircuitId> || std::same_as<T, Bytes>;
+
 class JsonWriter {
  public:
   explicit JsonWriter(FormWriter& out) : out_(&out) {}
@@ -70,9 +75,14 @@ class JsonWriter {
   void put(std::string_view name, const std::optional<Reason>& reason) {
     reason ? out_->text(name, name_of(*reason)) : out_->null(name);
   }
-  void put(std::string_view name, const std::vector<Hash>& hashes) {
-    std::vector<std::string> texts(hashes.size());
-    std::ranges::transform(hashes, texts.begin(), to_hex);
+  void put(std::string_view name, const std::optional<Placement>& placement) {
+    if (placement) put(name, *placement);
+  }
+  void put(std::string_view name, const notes::Bundle& bundle) { put(name, bundle.encode()); }
+  template <IsByteString T>
+  void put(std::string_view name, const std::vector<T>& values) {
+    std::vector<std::string> texts(values.size());
+    std::ranges::transform(values, texts.begin(), to_hex);
     out_->texts(name, texts);
   }
   void put(std::string_view name, const std::vector<Suite>& suites) {
@@ -149,10 +159,31 @@ class JsonReader {
         name, kPastTheLastReason, [](std::size_t i) { return name_of(static_cast<Reason>(i)); }));
     if (!is_known(*reason)) form_->refuse(name, "must be a known reason");
   }
-  void get(std::string_view name, std::vector<Hash>& hashes) {
+  void get(std::string_view name, std::optional<Placement>& placement) {
+    if (form_->has(name)) get(name, placement.emplace());
+  }
+  void get(std::string_view name, notes::Bundle& bundle) {
+    if (auto decoded = form_->take(name, notes::Bundle::decode(form_->bytes(name))))
+      bundle = std::move(*decoded);
+  }
+  template <std::size_t N>
+  void get(std::string_view name, std::vector<std::array<std::uint8_t, N>>& hashes) {
     for (const std::string& text : form_->texts(name)) {
       if (!decode_hex(text, hashes.emplace_back()))
-        form_->refuse(name, "must hold hashes of 96 lowercase hex digits");
+        form_->refuse(name, fmt::format("must hold hashes of {} lowercase hex digits", 2 * N));
+    }
+  }
+  void get(std::string_view name, std::vector<Bytes>& proofs) {
+    const std::vector<std::string> texts = form_->texts(name);
+    if (texts.size() > notes::kMaxActions) {
+      form_->refuse(name, Error{Reason::limit_exceeded,
+                                fmt::format("there are over {}", notes::kMaxActions)});
+      return;
+    }
+    for (const std::string& text : texts) {
+      std::optional<Bytes> proof = from_hex(text);
+      if (!proof) form_->refuse(name, "must hold lowercase hex");
+      proofs.push_back(std::move(proof).value_or(Bytes()));
     }
   }
   void get(std::string_view name, std::vector<Suite>& suites) {

@@ -7,6 +7,7 @@
 
 #include <twinseal/settle/registry.hpp>
 
+#include "ledger/notes.hpp"
 #include "ledger/rules.hpp"
 #include "ledger/transaction.hpp"
 
@@ -68,9 +69,11 @@ class BlockBuilder {
     const Result<void> settled = std::visit(rules, request.transaction.body);
     if (settled) {
       draft_.causes.emplace_back();
-      return Entry{request, {.movements = rules.take_movements()}};
+      return Entry{request, rules.take_outcome()};
     }
-    if (is_local(settled.error().reason)) return pass_on(settled);
+    // A note has no sequence number to pay for its place with.
+    if (is_local(settled.error().reason) || bundle_of(request.transaction) != nullptr)
+      return pass_on(settled);
     state_->undo_to(admitted);
     draft_.causes.push_back(settled.error().message);
     return Entry{request, {.refusal = settled.error().reason}};
@@ -108,6 +111,7 @@ Machine::Machine(Genesis genesis, Verifier verifier, std::unique_ptr<State> stat
 Result<Machine> Machine::over(const Genesis& genesis, const Verifier& verifier,
                               std::unique_ptr<State> state, const Header& tip) {
   Profile profile = state->read<Profile>(row::kProfile).value();
+  if (const Result<void> known = check_circuits(profile); !known) return pass_on(known);
   Result<Validators> validators = Validators::of(genesis, profile);
   if (!validators) return pass_on(validators);
   return Machine(genesis, verifier, std::move(state), tip, std::move(profile),
@@ -144,8 +148,8 @@ std::vector<Admission> Machine::propose(Requests requests, Seconds now) {
   abandon();
   const Setting setting{&genesis_, &profile_, std::max(now, tip_.time)};
   std::vector<Filed> filed = file_requests(requests);
-  const std::vector<Result<void>> authorised =
-      authorise(*state_, setting, verifier_, requests, filed);
+  std::vector<Result<void>> authorised = authorise(*state_, setting, verifier_, requests, filed);
+  const std::vector<bool> waits = proofs_.check(genesis_, requests, filed, authorised);
 
   std::vector<std::size_t> order(requests.size());
   std::iota(order.begin(), order.end(), 0);
@@ -155,6 +159,7 @@ std::vector<Admission> Machine::propose(Requests requests, Seconds now) {
   builder.add_refunds();
   std::vector<Admission> admissions(requests.size());
   for (const std::size_t i : order) {
+    if (waits[i]) continue;
     admissions[i] =
         authorised[i] ? builder.add(*requests[i], std::move(filed[i])) : pass_on(authorised[i]);
   }
@@ -262,10 +267,13 @@ Result<std::vector<Asset>> Machine::conserved_assets() {
       .value();
   state_
       ->scan(row::asset(),
-             [&](std::string_view row) { assets.push_back(unpacked<Asset>(row, "a row").value()); })
+             [&](std::string_view row) {
+               const AssetRow asset = unpacked<AssetRow>(row, "a row").value();
+               assets.push_back(asset.view(state_->read<Amount>(row::pool(asset.asset))));
+             })
       .value();
   for (const Asset& asset : assets) {
-    if (held[asset.asset] != asset.supply) {
+    if (held[asset.asset] + asset.in_notes != asset.supply) {
       return fail(Reason::invalid_block, "the holdings of {} do not add up to its supply",
                   asset.asset);
     }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ledger/admission.hpp"
+#include "ledger/proof_checker.hpp"
 #include "ledger/rosters.hpp"
 
 namespace twinseal::settle::ledger {
@@ -87,6 +88,7 @@ class Machine {
 
   Genesis genesis_;
   Verifier verifier_;
+  ProofChecker proofs_;
   std::unique_ptr<State> state_;
   // The state's mark when no block is pending.
   std::size_t settled_;

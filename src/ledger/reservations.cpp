@@ -98,7 +98,7 @@ Result<void> Rules::operator()(const Reserve& order) {
   if (state_->find(row::venue(order.venue)) == nullptr)
     return fail(Reason::not_found, "there is no venue {}", order.venue);
   for (const std::string& name : {order.asset, order.cash}) {
-    if (const Result<Asset> known = asset_named(name); !known) return pass_on(known);
+    if (const Result<AssetRow> known = asset_named(name); !known) return pass_on(known);
   }
   if (order.until <= now_)
     return fail(Reason::expired, "the reservation ended at {}", time_text(order.until));

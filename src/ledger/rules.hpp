@@ -17,7 +17,8 @@ class Rules {
   Rules(State& state, const Genesis& genesis, const Profile& profile, Seconds now, const Hash& id)
       : state_(&state), genesis_(&genesis), profile_(&profile), now_(now), id_(id) {}
 
-  [[nodiscard]] std::vector<Movement> take_movements() { return std::move(movements_); }
+  // Of one that has settled.
+  [[nodiscard]] Outcome take_outcome() { return std::move(outcome_); }
 
   // governance.cpp
   Result<void> operator()(const Enrol& enrol);
@@ -34,6 +35,8 @@ class Rules {
   Result<void> operator()(const Redeem& redeem);
   Result<void> operator()(const Transfer& transfer);
   Result<void> operator()(const Dvp& dvp);
+
+  // notes.cpp
   Result<void> operator()(const Note& note);
 
   // reservations.cpp
@@ -43,15 +46,19 @@ class Rules {
   Result<void> operator()(const Refund& refund);
 
  private:
-  [[nodiscard]] Result<Asset> asset_named(std::string_view name) const;
-  [[nodiscard]] Result<Asset> asset_issued_by(std::string_view name, std::string_view issuer) const;
+  [[nodiscard]] Result<AssetRow> asset_named(std::string_view name) const;
+  [[nodiscard]] Result<AssetRow> asset_issued_by(std::string_view name,
+                                                 std::string_view issuer) const;
   [[nodiscard]] Result<void> check_participant(std::string_view name) const;
   [[nodiscard]] Result<Reservation> open_reservation(const Hash& id) const;
   [[nodiscard]] Result<Reservation> reservation_to_fill(const Hash& id,
                                                         std::string_view venue) const;
 
-  // The only way in which a balance changes.
+  // The only way in which a balance changes. What goes to no account leaves the supply.
   Result<void> move(Movement movement);
+  Result<void> issue_to(std::string_view account, std::string_view issuer, const std::string& name,
+                        Amount amount);
+  Result<void> cross(const notes::Crossing& crossing);
   void store_after_fill(Reservation reservation);
 
   State* state_;
@@ -59,7 +66,7 @@ class Rules {
   const Profile* profile_;
   Seconds now_;
   Hash id_;
-  std::vector<Movement> movements_;
+  Outcome outcome_;
 };
 
 // Fails with `unsupported_suite`.

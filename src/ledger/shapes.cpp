@@ -6,6 +6,7 @@
 
 #include "authority/key_record_codec.hpp"
 #include "base/fail.hpp"
+#include "ledger/notes.hpp"
 #include "ledger/rosters.hpp"
 
 namespace twinseal::settle::ledger {
@@ -57,9 +58,12 @@ Result<void> shape_of(const Enrol& enrol) {
 
 Result<void> shape_of(const Rotate& rotate) { return shape_of(rotate.successor); }
 Result<void> shape_of(const Revoke& revoke) { return check_name(revoke.key, "a key"); }
-Result<void> shape_of(const NewEpoch& epoch) { return epoch.profile.check(Mode::off); }
 Result<void> shape_of(const Cancel& cancel) { return party_shape(cancel.owner); }
 Result<void> shape_of(const Refund& /*refund*/) { return {}; }
+
+Result<void> shape_of(const NewEpoch& epoch) {
+  return all_of({epoch.profile.check(Mode::off), check_circuits(epoch.profile)});
+}
 
 Result<void> shape_of(const RegisterAsset& entry) {
   return all_of({asset_shape(entry.asset),
@@ -105,19 +109,41 @@ Result<void> shape_of(const Fill& fill) {
   return all_of({party_shape(fill.venue), amount_shape(fill.quantity), shape_of(fill.price)});
 }
 
+Result<void> shape_of(const notes::Crossing& crossing) {
+  return all_of({crossing.asset.empty() ? Result<void>() : asset_shape(crossing.asset),
+                 crossing.from.empty() ? Result<void>() : party_shape(crossing.from),
+                 crossing.to.empty() ? Result<void>() : party_shape(crossing.to)});
+}
+
 Result<void> shape_of(const Note& note) {
-  if (note.payload.size() <= kMaxNoteSize) return {};
-  return fail(Reason::limit_exceeded, "a note may have at most {} bytes", kMaxNoteSize);
+  if (const Result<void> fit = note.bundle.check(); !fit) return fit;
+  for (const notes::Action& action : note.bundle.actions) {
+    const auto* const transfer = std::get_if<notes::Transfer>(&action);
+    if (transfer == nullptr) continue;
+    if (const Result<void> named = shape_of(transfer->crossing); !named) return named;
+  }
+  return {};
+}
+
+// A note's proofs sign its bundle alone, so nothing around that is left to choose.
+Result<void> wrapper_shape(const Transaction& transaction) {
+  const auto& [genesis, expires_at, reference, sequences, body] = transaction;
+  if (const notes::Bundle* const bundle = bundle_of(transaction)) {
+    return demand(reference.empty() && sequences.empty() && expires_at == expiry_of(*bundle),
+                  "a transaction of notes has no reference and no sequence number, and expires a "
+                  "second after its bundle ends");
+  }
+  return all_of(
+      {reference.empty() ? Result<void>() : check_id(reference, "a reference"),
+       demand(sequences.size() == signers_of(body).size() && std::ranges::count(sequences, 0U) == 0,
+              "each party that signs needs a sequence number, from 1")});
 }
 
 }  // namespace
 
 Result<void> Transaction::check() const {
   return all_of(
-      {std::visit([](const auto& kind) { return shape_of(kind); }, body),
-       reference.empty() ? Result<void>() : check_id(reference, "a reference"),
-       demand(sequences.size() == signers_of(body).size() && std::ranges::count(sequences, 0U) == 0,
-              "each party that signs needs a sequence number, from 1")});
+      {std::visit([](const auto& kind) { return shape_of(kind); }, body), wrapper_shape(*this)});
 }
 
 }  // namespace twinseal::settle::ledger

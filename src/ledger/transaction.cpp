@@ -10,6 +10,20 @@
 #include "ledger/hashing.hpp"
 
 namespace twinseal::settle::ledger {
+namespace {
+
+std::vector<std::string_view> depositors_of(const notes::Bundle& bundle) {
+  std::vector<std::string_view> parties;
+  for (const notes::Action& action : bundle.actions) {
+    const auto* const transfer = std::get_if<notes::Transfer>(&action);
+    if (transfer == nullptr) continue;
+    const std::string_view from = transfer->crossing.from;
+    if (!from.empty() && std::ranges::count(parties, from) == 0) parties.push_back(from);
+  }
+  return parties;
+}
+
+}  // namespace
 
 std::string_view kind_of(const Body& body) {
   return std::visit([]<class Kind>(const Kind& /*kind*/) { return Kind::kKind; }, body);
@@ -27,7 +41,9 @@ std::vector<std::string_view> signers_of(const Body& body) {
       return {kind.owner};
     } else if constexpr (OneOf<Kind, Fill>) {
       return {kind.venue};
-    } else if constexpr (OneOf<Kind, Refund, Note>) {
+    } else if constexpr (OneOf<Kind, Note>) {
+      return depositors_of(kind.bundle);
+    } else if constexpr (OneOf<Kind, Refund>) {
       return {};
     } else {
       static_assert(OneOf<Kind, Enrol, Rotate, Revoke, RegisterAsset, AddIssuer, RemoveIssuer,
@@ -62,7 +78,9 @@ Result<SigningInput> instruction_with(const Digests& digests, const Genesis& gen
       .scope = {charter.network, charter.deployment, to_hex(genesis.hash())},
       .kind = *party == kGovernance ? Purpose::governance : Purpose::settlement_instruction,
       .object_ids = {to_hex(digests.id), signer.party, signer.key},
-      .sequence = transaction.sequences[party - parties.begin()],
+      // A note has none: its nullifiers keep it from settling twice.
+      .sequence =
+          transaction.sequences.empty() ? 0 : transaction.sequences[party - parties.begin()],
       .expires_at = transaction.expires_at,
       .suite = suite,
       .body_hash = digests.body};

@@ -13,7 +13,9 @@ target_sources(twinseal_settle_objects PRIVATE
   order.cpp
   peers.cpp
   pool.cpp
+  quota.cpp
   records.cpp
   replay.cpp
-  solo.cpp)
+  solo.cpp
+  sync.cpp)
 add_subdirectory(http)

@@ -114,11 +114,15 @@ struct Call {
     return fail(Reason::invalid_argument, "there is no format {}", json::excerpt(format));
   }
 
+  [[nodiscard]] Result<std::uint64_t> limit() const {
+    return number_in(query("limit", "100"), "limit", 1, kMaxPageSize);
+  }
+
   // Calls a paged reader of `Records`.
   [[nodiscard]] Reply page(auto read) const {
-    const auto limit = number_in(query("limit", "100"), "limit", 1, kMaxPageSize);
-    if (!limit) return pass_on(limit);
-    return reply((desk.records().*read)(operands[0], query("after"), *limit));
+    const Result<std::uint64_t> most = limit();
+    if (!most) return pass_on(most);
+    return reply((desk.records().*read)(operands[0], query("after"), *most));
   }
 };
 
@@ -138,11 +142,14 @@ Reply post_transactions(const Call& call) {
   if (!requests) return pass_on(requests);
   if (requests->empty()) return fail(Reason::invalid_argument, "the request has no transaction");
   for (const SignedTransaction& request : *requests) {
-    if (!call.caller.sees(signers_of(request.transaction.body))) {
+    const std::vector<std::string_view> signers = signers_of(request.transaction.body);
+    const bool anonymous =
+        signers.empty() && std::holds_alternative<Note>(request.transaction.body);
+    if (!anonymous && !call.caller.sees(signers)) {
       return fail(Reason::not_authorised, "{} may submit only what it signs", call.caller.name);
     }
   }
-  auto results = call.desk.submit(std::move(*requests), *deadline);
+  auto results = call.desk.submit(call.request.peer, std::move(*requests), *deadline);
   if (!results) return pass_on(results);
   return json_response(Submissions{std::move(*results)});
 }
@@ -154,13 +161,26 @@ Reply get_receipt(const Call& call) {
   if (!deadline) return pass_on(deadline);
   // Ids can be guessed, so another party's receipt is as absent as one that never was.
   return call.reply(call.desk.receipt(*id, *deadline, [&](const Receipt& receipt) {
-    return call.caller.sees(parties_to(receipt.transaction, receipt.outcome));
+    return receipt.outcome.placement ||
+           call.caller.sees(parties_to(receipt.transaction, receipt.outcome));
   }));
 }
 
 Reply get_block(const Call& call) {
   const auto height = number_in(call.operands[0], "a height", 0);
   return height ? call.reply(call.desk.records().block(*height)) : pass_on(height);
+}
+
+Reply get_notes(const Call& call) {
+  const Result<std::uint64_t> limit = call.limit();
+  if (!limit) return pass_on(limit);
+  std::uint64_t first = 0;
+  if (!call.query("after").empty()) {
+    const auto after = number_in(call.query("after"), "after", 0, UINT64_MAX - 1);
+    if (!after) return pass_on(after);
+    first = *after + 1;
+  }
+  return call.reply(call.desk.records().notes(first, *limit));
 }
 
 Reply get_health(const Call& call) {
@@ -204,7 +224,7 @@ struct Route {
   std::string_view path;
   Audience audience;
   // Besides "genesis".
-  std::array<std::string_view, 2> parameters;
+  std::array<std::string_view, 3> parameters;
   Reply (*handle)(const Call&);
 };
 
@@ -213,6 +233,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"POST", "/v1/transactions", Audience::submitters, {"wait"}, post_transactions},
     {"GET", "/v1/receipts/*", Audience::anyone, {"wait", "format"}, get_receipt},
     {"GET", "/v1/blocks/*", Audience::readers_of_all, {"format"}, get_block},
+    {"GET", "/v1/notes", Audience::anyone, {"after", "limit", "format"}, get_notes},
     {"GET", "/v1/accounts/*", Audience::that_party, {},
      [](const Call& call) { return call.reply(call.desk.records().account(call.operands[0])); }},
     {"GET", "/v1/accounts/*/history", Audience::that_party, {"after", "limit"},

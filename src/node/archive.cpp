@@ -82,6 +82,10 @@ void write_entries(Script& script, const FinalBlock& made) {
     for (const std::string_view party : parties_to(request.transaction, outcome)) {
       script.run("INSERT INTO history VALUES (?)", {std::string(party) + '/' + position});
     }
+    if (outcome.placement) {
+      script.run("INSERT INTO history VALUES (?)",
+                 {feed_key(outcome.placement->serial) + position});
+    }
     signatures += filed.signatures;
   }
   script.run("INSERT INTO signatures VALUES (?, ?)", {packed(header.height), signatures});
@@ -93,7 +97,8 @@ std::vector<std::string_view> parties_to(const Transaction& transaction, const O
   std::vector<std::string_view> parties = signers_of(transaction.body);
   for (const Movement& movement : outcome.movements) {
     for (const std::string_view party : {holder_of(movement.from), holder_of(movement.to)}) {
-      if (!party.empty() && std::ranges::count(parties, party) == 0) parties.push_back(party);
+      if (!party.empty() && party != kNotesAccount && std::ranges::count(parties, party) == 0)
+        parties.push_back(party);
     }
   }
   return parties;

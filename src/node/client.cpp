@@ -39,9 +39,9 @@ class Client::Impl {
   }
 
   template <class T>
-  Result<T> binary(std::string path, std::chrono::milliseconds wait = {}) {
-    const auto body =
-        body_of(send({.path = std::move(path), .query = {{"format", "binary"}}}, wait));
+  Result<T> binary(http::Request request, std::chrono::milliseconds wait = {}) {
+    request.query.emplace("format", "binary");
+    const Result<std::string> body = body_of(send(std::move(request), wait));
     return body ? decode<T>(bytes_of(*body)) : pass_on(body);
   }
 
@@ -86,7 +86,7 @@ Result<std::vector<Submission>> Client::submit(std::span<const SignedTransaction
 }
 
 Result<Receipt> Client::receipt(const Hash& id, std::chrono::milliseconds wait) {
-  Result<Receipt> receipt = impl_->binary<Receipt>("/v1/receipts/" + to_hex(id), wait);
+  Result<Receipt> receipt = impl_->binary<Receipt>({.path = "/v1/receipts/" + to_hex(id)}, wait);
   if (!receipt || receipt->id == id) return receipt;
   return fail(Reason::io_error, "the node answered with another transaction's receipt");
 }
@@ -115,7 +115,13 @@ Result<Account> Client::account(std::string_view party) {
 }
 
 Result<Block> Client::block(std::uint64_t height) {
-  return impl_->binary<Block>(fmt::format("/v1/blocks/{}", height));
+  return impl_->binary<Block>({.path = fmt::format("/v1/blocks/{}", height)});
+}
+
+Result<NotePage> Client::notes(std::uint64_t first_serial, std::size_t limit) {
+  http::Request get{.path = "/v1/notes", .query = {{"limit", std::to_string(limit)}}};
+  if (first_serial > 0) get.query.emplace("after", std::to_string(first_serial - 1));
+  return impl_->binary<NotePage>(std::move(get));
 }
 
 Result<History> Client::history(std::string_view party, std::string_view after, std::size_t limit) {

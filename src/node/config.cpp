@@ -35,7 +35,10 @@ NodeLimits read_limits(Form& form) {
                                     {"connections", &limits.connections},
                                     {"queued_transactions", &limits.queued_transactions},
                                     {"queued_bytes", &limits.queued_bytes},
-                                    {"key_cache_bytes", &limits.key_cache_bytes}}) {
+                                    {"key_cache_bytes", &limits.key_cache_bytes},
+                                    {"quota_seconds", &limits.quota_seconds},
+                                    {"quota_leaves", &limits.quota_leaves},
+                                    {"quota_proofs", &limits.quota_proofs}}) {
     if (form.has(name)) *limit = form.number<std::size_t>(name);
   }
   return limits;

@@ -5,6 +5,8 @@
 #include <twinseal/text.hpp>
 #include <twinseal/time.hpp>
 
+#include "ledger/notes.hpp"
+
 namespace twinseal::settle::ledger {
 namespace {
 
@@ -25,7 +27,15 @@ std::size_t size_of(const SignedTransaction& request) {
   for (const auto& [signer, value] : request.signatures) {
     size += sizeof(Signature) + signer.party.size() + signer.key.size() + value.size();
   }
+  for (const Bytes& proof : request.proofs) size += sizeof(Bytes) + proof.size();
   return size;
+}
+
+Charge charge_of(const ClientId& client, const Transaction& transaction) {
+  const notes::Bundle* const bundle = bundle_of(transaction);
+  if (bundle == nullptr) return {};
+  return {
+      .client = client, .leaves = bundle->commitments().size(), .proofs = bundle->actions.size()};
 }
 
 }  // namespace
@@ -37,11 +47,13 @@ Desk::Desk(const Machine& machine, const NodeOptions& options, std::unique_ptr<A
       archive_(std::move(archive)),
       records_(std::move(reader)),
       pool_(options.config.limits, work_),
+      quota_(options.config.limits),
       log_(options.log),
       tip_(machine.tip()),
       profile_(machine.profile()) {}
 
-Result<std::vector<Submission>> Desk::submit(std::vector<SignedTransaction> requests,
+Result<std::vector<Submission>> Desk::submit(const ClientId& client,
+                                             std::vector<SignedTransaction> requests,
                                              Clock::time_point deadline) {
   std::vector<Hash> ids;
   ids.reserve(requests.size());
@@ -51,13 +63,22 @@ Result<std::vector<Submission>> Desk::submit(std::vector<SignedTransaction> requ
 
   std::vector<Submission> results(requests.size());
   std::vector<Ticket> tickets;
+  Charge total{client};
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const std::optional<Event>& event = (*known)[i];
     results[i] = event ? result_of(ids[i], event->height, event->outcome) : Submission{ids[i]};
+    if (event) continue;
     const std::size_t size = size_of(requests[i]);
-    if (!event) tickets.push_back({std::move(requests[i]), ids[i], size, i});
+    const Charge charge = charge_of(client, requests[i].transaction);
+    total.leaves += charge.leaves;
+    total.proofs += charge.proofs;
+    tickets.push_back({std::move(requests[i]), ids[i], size, i, charge});
   }
-  return pool_.submit(std::move(tickets), std::move(results), deadline);
+  if (const Result<void> within = quota_.take(total, clock_()); !within) return pass_on(within);
+  for (Ticket& ticket : tickets) ticket.charge.period = total.period;
+  auto answers = pool_.submit(std::move(tickets), std::move(results), deadline);
+  if (!answers) quota_.give_back(total);
+  return answers;
 }
 
 Result<Receipt> Desk::receipt(const Hash& id, Clock::time_point deadline,
@@ -156,6 +177,9 @@ Result<void> Desk::answer(const Attempt& attempt, const FinalBlock* made) {
   auto next_known = known->begin();
   for (std::size_t i = 0; i < attempt.tickets.size(); ++i) {
     const Hash& id = attempt.tickets[i].id;
+    Charge unused = attempt.tickets[i].charge;
+    (attempt.admissions[i] ? unused.leaves : unused.proofs) = 0;
+    quota_.give_back(unused);
     if (const Admission& place = attempt.admissions[i]) {
       results.push_back(result_of(id, made->block.header.height,
                                   made->block.entries[**place].outcome, made->causes[**place]));

@@ -38,7 +38,8 @@ class Desk {
   [[nodiscard]] Bell& work() { return work_; }
 
   // For clients.
-  [[nodiscard]] Result<std::vector<Submission>> submit(std::vector<SignedTransaction> requests,
+  [[nodiscard]] Result<std::vector<Submission>> submit(const ClientId& client,
+                                                       std::vector<SignedTransaction> requests,
                                                        Clock::time_point deadline);
   [[nodiscard]] Result<Receipt> receipt(const Hash& id, Clock::time_point deadline,
                                         const std::function<bool(const Receipt&)>& visible);
@@ -75,6 +76,7 @@ class Desk {
   Bell work_;
   Bell published_;
   Pool pool_;
+  Quota quota_;
 
   std::mutex log_mutex_;
   std::function<void(std::string_view)> log_;

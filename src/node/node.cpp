@@ -43,8 +43,9 @@ Result<void> check_config(const NodeConfig& config) {
     return fail(Reason::invalid_argument, "{}", rule);
   };
   const NodeLimits& limits = config.limits;
-  for (const std::size_t limit : {limits.request_bytes, limits.connections,
-                                  limits.queued_transactions, limits.queued_bytes}) {
+  for (const std::size_t limit :
+       {limits.request_bytes, limits.connections, limits.queued_transactions, limits.queued_bytes,
+        limits.quota_seconds, limits.quota_leaves, limits.quota_proofs}) {
     if (limit == 0 || limit > kMaxLimit) return refuse("a node's limits are from 1 to 2^40");
   }
   if (!config.tls && config.listen == "off") return refuse("the node would listen nowhere");

@@ -12,6 +12,7 @@
 #include <twinseal/settle/ledger/node.hpp>
 
 #include "node/bell.hpp"
+#include "node/quota.hpp"
 
 namespace twinseal::settle::ledger {
 
@@ -22,12 +23,14 @@ struct Answers {
   std::condition_variable complete;
 };
 
-// Equal ids are never merged, or a copy with a bad signature could stand in for a good one.
+// Equal ids are never merged, or a copy with a bad signature or proof could stand in for a good
+// one.
 struct Ticket {
   SignedTransaction request;
   Hash id{};
   std::size_t size = 0;
   std::size_t place = 0;
+  Charge charge;
   std::shared_ptr<Answers> answers;
   Clock::time_point arrived;
 };

@@ -8,6 +8,11 @@ namespace {
 
 constexpr std::string_view kReadState = "SELECT value FROM state WHERE key = ?";
 constexpr std::string_view kReadBlock = "SELECT value FROM blocks WHERE key = ?";
+constexpr std::string_view kReadHistory =
+    "SELECT key FROM history WHERE key > ? AND key < ? ORDER BY key LIMIT CAST(? AS INTEGER)";
+
+// A page of notes ends with the receipt that takes it past this.
+constexpr std::size_t kNotePageBytes = std::size_t{4} << 20U;
 
 // Past every key that begins with `prefix`.
 std::string past(std::string_view prefix) { return std::string(prefix) + std::string(128, '\xff'); }
@@ -116,6 +121,29 @@ Event event_of(const Position& position, EntryRow row) {
           std::move(row.outcome)};
 }
 
+Receipt receipt_of(Reading& in, const Position& position, EntryRow entry, LastTree& last_tree) {
+  const std::string height = packed(position.height);
+  auto block = in.needed<BlockRow>(kReadBlock, height);
+  if (position.index >= block.leaves.size()) {
+    in.damaged();
+    return {};
+  }
+  if (!last_tree || last_tree->first != position.height)
+    last_tree.emplace(position.height, std::move(block.leaves));
+  Receipt receipt{
+      entry.id,
+      std::move(entry.transaction),
+      entry.signatures,
+      std::move(entry.outcome),
+      position.index,
+      {},
+      block.header,
+      std::move(block.certificate),
+      in.all<HandOver>("SELECT value FROM hand_overs WHERE key < ? ORDER BY key", {height})};
+  last_tree->second.prove(position.index, receipt.proof);
+  return receipt;
+}
+
 // Cuts `limit` + 1 keys down to a page, and returns the cursor if there were so many.
 std::string end_page(auto& keys, std::size_t limit) {
   if (keys.size() <= limit) return {};
@@ -144,27 +172,7 @@ Result<Receipt> Records::receipt(const Hash& id) {
       in.refuse(fail(Reason::not_found, "no block has the transaction {}", to_hex(id)));
       return {};
     }
-    auto& [position, entry] = *found;
-    const std::string height = packed(position.height);
-    auto block = in.needed<BlockRow>(kReadBlock, height);
-    if (position.index >= block.leaves.size()) {
-      in.damaged();
-      return {};
-    }
-    if (!last_tree_ || last_tree_->first != position.height)
-      last_tree_.emplace(position.height, std::move(block.leaves));
-    Receipt receipt{
-        id,
-        std::move(entry.transaction),
-        entry.signatures,
-        std::move(entry.outcome),
-        position.index,
-        {},
-        block.header,
-        std::move(block.certificate),
-        in.all<HandOver>("SELECT value FROM hand_overs WHERE key < ? ORDER BY key", {height})};
-    last_tree_->second.prove(position.index, receipt.proof);
-    return receipt;
+    return receipt_of(in, found->first, std::move(found->second), last_tree_);
   });
 }
 
@@ -186,7 +194,7 @@ Result<Block> Records::block(std::uint64_t height) {
          in.all<EntryRow>("SELECT value FROM entries WHERE key > ? AND key < ? ORDER BY key",
                           {key, past(key)})) {
       block.entries.push_back({{std::move(entry.transaction)}, std::move(entry.outcome)});
-      signatures.get(block.entries.back().request.signatures);
+      evidence_fields(signatures, block.entries.back().request);
     }
     if (!bytes.at_end() || block.entries.size() != block.header.count) in.damaged();
     return block;
@@ -199,11 +207,26 @@ Result<Epochs> Records::epochs() {
   });
 }
 
+Result<NotePage> Records::notes(std::uint64_t first_serial, std::size_t limit) {
+  return Reading::run<NotePage>(mutex_, database_, [&](Reading& in) {
+    NotePage page{.total = in.one<std::uint64_t>(kReadState, row::kNoteCount).value_or(0)};
+    const std::string start = feed_key(first_serial);
+    std::size_t bytes = 0;
+    for (const Position& position : in.all<Position>(
+             kReadHistory, {start, past(kFeedPrefix), std::to_string(limit)}, start.size())) {
+      if (bytes >= kNotePageBytes || !in.ok()) break;
+      page.receipts.push_back(receipt_of(in, position, in.entry(position), last_tree_));
+      bytes += packed(page.receipts.back()).size();
+    }
+    return page;
+  });
+}
+
 Result<Asset> Records::asset(std::string_view name) {
   return Reading::run<Asset>(mutex_, database_, [&](Reading& in) {
-    std::optional<Asset> found = in.one<Asset>(kReadState, row::asset(name));
+    const std::optional<AssetRow> found = in.one<AssetRow>(kReadState, row::asset(name));
     if (!found) in.refuse(fail(Reason::not_found, "there is no asset {}", json::excerpt(name)));
-    return std::move(found).value_or(Asset());
+    return found.value_or(AssetRow()).view(in.one<Amount>(kReadState, row::pool(name)));
   });
 }
 
@@ -223,7 +246,7 @@ Result<History> Records::history(std::string_view party, std::string_view after,
     in.party(party);
     const std::string prefix = std::string(party) + '/';
     auto positions = in.all<Position>(
-        "SELECT key FROM history WHERE key > ? AND key < ? ORDER BY key LIMIT CAST(? AS INTEGER)",
+        kReadHistory,
         {in.resumed(prefix, after, kPositionSize), past(prefix), std::to_string(limit + 1)},
         prefix.size());
     History page{.next = end_page(positions, limit)};

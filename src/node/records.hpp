@@ -17,6 +17,9 @@
 
 namespace twinseal::settle::ledger {
 
+// A block's height and its tree. Receipts are mostly asked for a block at a time.
+using LastTree = std::optional<std::pair<std::uint64_t, Tree>>;
+
 // Threads may share one. What is not there is `not_found`.
 class Records {
  public:
@@ -27,6 +30,7 @@ class Records {
   [[nodiscard]] Result<Receipt> receipt(const Hash& id);
   [[nodiscard]] Result<Block> block(std::uint64_t height);
   [[nodiscard]] Result<Epochs> epochs();
+  [[nodiscard]] Result<NotePage> notes(std::uint64_t first_serial, std::size_t limit);
 
   [[nodiscard]] Result<Asset> asset(std::string_view name);
   [[nodiscard]] Result<Account> account(std::string_view party);
@@ -38,8 +42,7 @@ class Records {
  private:
   std::mutex mutex_;
   sqlite::Database database_;
-  // Receipts are mostly asked for a block at a time.
-  std::optional<std::pair<std::uint64_t, Tree>> last_tree_;
+  LastTree last_tree_;
 };
 
 }  // namespace twinseal::settle::ledger

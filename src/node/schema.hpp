@@ -18,13 +18,15 @@ inline constexpr auto kLedgerTables = std::to_array<std::string_view>({
     // "genesis": its hash. "vote": the last header that this validator signed.
     // "restored": nothing, and it is there until the operator has confirmed the height.
     "CREATE TABLE notes (key BLOB PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID",
-    // By height: a BlockRow, and all of the block's lists of signatures. Those are nine tenths of
+    // By height: a BlockRow, and all of the block's lists of signatures and proofs. Those are nine
+    // tenths of
     // the bytes and are seldom read, so they go to disk in one piece.
     "CREATE TABLE blocks (key BLOB PRIMARY KEY, value BLOB NOT NULL)",
     "CREATE TABLE signatures (key BLOB PRIMARY KEY, value BLOB NOT NULL)",
     // By position: an EntryRow.
     "CREATE TABLE entries (key BLOB PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID",
-    // A position, after the start of an id, or after a party's name and a slash.
+    // A position, after the start of an id, or after a party's name and a slash. That of a
+    // note also stands after its `feed_key`.
     "CREATE TABLE ids (key BLOB PRIMARY KEY) WITHOUT ROWID",
     "CREATE TABLE history (key BLOB PRIMARY KEY) WITHOUT ROWID",
     // The state after the last block.
@@ -48,6 +50,12 @@ struct Position {
   std::uint32_t index = 0;
 };
 inline constexpr std::size_t kPositionSize = 12;
+
+inline constexpr std::string_view kFeedPrefix = "@notes/";
+
+[[nodiscard]] inline std::string feed_key(std::uint64_t serial) {
+  return std::string(kFeedPrefix) + packed(serial);
+}
 
 struct BlockRow {
   Header header;

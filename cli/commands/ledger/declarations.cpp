@@ -75,6 +75,9 @@ std::vector<Flag> declare_profile(Flags flags, ProfileOptions& options) {
   flags.number("--open-reservations", options.open_reservations,
                {0, std::numeric_limits<std::uint32_t>::max()},
                "The most for each owner (at first: 1024)");
+  const Flag notes = flags.flag("--notes", options.notes, "Admit private notes (experimental)");
+  flags.flag("--no-notes", options.no_notes, "Admit none, which freezes any that exist")
+      .excludes(notes);
   return {validators, governors};
 }
 
@@ -331,9 +334,10 @@ void add_kind_commands(Commands group) {
   add("register-venue", "Request a venue, or a new committee for it",
       declare_kind<Kind::register_venue>, R"(
   twinseal ledger register-venue --venue exchange --member x.pub --member y.pub -o request.json)");
-  add("new-epoch", "Request other validators, governors, suites or limits",
+  add("new-epoch", "Request other validators, governors, suites, limits or notes",
       declare_kind<Kind::new_epoch>, R"(
-  twinseal ledger new-epoch --validator next.pub -o request.json    (all else stays as it is))");
+  twinseal ledger new-epoch --validator next.pub -o request.json    (all else stays as it is)
+  twinseal ledger new-epoch --notes -o request.json)");
   add("issue", "Request new units of an asset", declare_kind<Kind::issue>, R"(
   twinseal ledger issue --issuer bank --to bob --asset EUR --amount 100000 \
       -k bank.key --as bank/bank-1 --submit)");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <variant>
 
 #include <twinseal/settle/ledger/checkpoint.hpp>
@@ -59,6 +60,29 @@ Description describe_profile(const ledger::Profile& profile) {
       .add_number("open_reservations", profile.limits.open_reservations)
       .add_all(describe_roster("validators", profile.validators))
       .add_all(describe_roster("governance", profile.governance));
+}
+
+Description::Element movement_element(const ledger::Movement& movement, const Decimals& decimals) {
+  return {fmt::format("{} {} {}", amount_text(movement.amount, movement.asset, decimals),
+                      movement.from.empty() ? "issued" : "from " + printable(movement.from),
+                      movement.to.empty() ? "redeemed" : "to " + printable(movement.to)),
+          fmt::format(R"({{"asset":{},"amount":{},"from":{},"to":{}}})", json_text(movement.asset),
+                      movement.amount, json_text(movement.from), json_text(movement.to))};
+}
+
+// What enters and leaves the notes in public, as the movements that it asks for.
+Elements crossings_of(const settle::notes::Bundle& bundle, const Decimals& decimals) {
+  const std::string pool(ledger::kNotesAccount);
+  Elements crossings;
+  for (const settle::notes::Action& action : bundle.actions) {
+    const auto* const transfer = std::get_if<settle::notes::Transfer>(&action);
+    if (transfer == nullptr) continue;
+    const auto& [asset, in, from, issued, out, to] = transfer->crossing;
+    if (in > 0)
+      crossings.push_back(movement_element({asset, in, issued ? "" : from, pool}, decimals));
+    if (out > 0) crossings.push_back(movement_element({asset, out, pool, to}, decimals));
+  }
+  return crossings;
 }
 
 // Adds a body's fields to `facts`.
@@ -131,18 +155,23 @@ struct BodyFacts {
     facts->add_text("reservation", to_hex(body.reservation));
   }
   void operator()(const ledger::Note& body) const {
-    facts->add_text("proof_system", to_hex(body.proof_system));
-    facts->add_number("payload_size", body.payload.size());
+    const settle::notes::Bundle& bundle = body.bundle;
+    Elements actions;
+    actions.reserve(bundle.actions.size());
+    for (const settle::notes::Action& action : bundle.actions) {
+      actions.push_back(
+          text_element(std::holds_alternative<settle::notes::Fill>(action) ? "fill" : "transfer"));
+    }
+    Elements signers;
+    const ledger::Body whole = body;
+    for (const std::string_view party : ledger::signers_of(whole))
+      signers.push_back(text_element(party));
+    facts->add_list("actions", actions).add_number("new_notes", bundle.commitments().size());
+    facts->add_list("crossings", crossings_of(bundle, *decimals)).add_list("signers", signers);
+    if (!bundle.memo.empty()) facts->add_text("memo", bundle.memo);
+    facts->add_text("not_before", settle::time_text(bundle.not_before));
   }
 };
-
-Description::Element movement_element(const ledger::Movement& movement, const Decimals& decimals) {
-  return {fmt::format("{} {} {}", amount_text(movement.amount, movement.asset, decimals),
-                      movement.from.empty() ? "issued" : "from " + printable(movement.from),
-                      movement.to.empty() ? "redeemed" : "to " + printable(movement.to)),
-          fmt::format(R"({{"asset":{},"amount":{},"from":{},"to":{}}})", json_text(movement.asset),
-                      movement.amount, json_text(movement.from), json_text(movement.to))};
-}
 
 Description describe_genesis(const ledger::Charter& charter) {
   return Description()
@@ -160,7 +189,11 @@ Description describe_request(const ledger::SignedTransaction& request) {
   for (const ledger::Signature& signature : request.signatures) {
     signers.push_back(text_element(signature.signer.party + '/' + signature.signer.key));
   }
-  return describe_transaction(request.transaction).add_list("signatures", signers);
+  Description facts = describe_transaction(request.transaction).add_list("signatures", signers);
+  if (!std::holds_alternative<ledger::Note>(request.transaction.body)) return facts;
+  return facts.add_number("proofs", std::ranges::count_if(request.proofs, [](const Bytes& proof) {
+                            return !proof.empty();
+                          }));
 }
 
 Description unverified_form(std::string_view type) {
@@ -241,6 +274,10 @@ Description describe_ledger_receipt(const ledger::Receipt& receipt) {
   facts.add_number("height", receipt.header.height);
   facts.add_text("time", settle::time_text(receipt.header.time));
   if (receipt.outcome.refusal) return facts.add_text("refusal", name_of(*receipt.outcome.refusal));
+  if (const std::optional<ledger::Placement>& placement = receipt.outcome.placement) {
+    facts.add_number("serial", placement->serial)
+        .add_number("first_position", placement->first_position);
+  }
   Elements movements;
   movements.reserve(receipt.outcome.movements.size());
   for (const ledger::Movement& movement : receipt.outcome.movements) {
@@ -253,11 +290,12 @@ Description describe_asset(const ledger::Asset& asset) {
   Elements issuers;
   issuers.reserve(asset.issuers.size());
   for (const std::string& issuer : asset.issuers) issuers.push_back(text_element(issuer));
-  return Description()
-      .add_text("asset", asset.asset)
+  Description facts;
+  facts.add_text("asset", asset.asset)
       .add_number("decimals", asset.decimals)
-      .add_text("supply", amount_text(asset.supply, asset.decimals))
-      .add_list("issuers", issuers);
+      .add_text("supply", amount_text(asset.supply, asset.decimals));
+  if (asset.in_notes > 0) facts.add_text("in_notes", amount_text(asset.in_notes, asset.decimals));
+  return facts.add_list("issuers", issuers);
 }
 
 std::string summary_of(const ledger::Transaction& transaction, const ledger::Outcome& outcome,

@@ -49,6 +49,8 @@ struct ProfileOptions {
   // Zero if it is absent.
   std::size_t block_bytes = 0;
   std::optional<std::uint32_t> open_reservations;
+  bool notes = false;
+  bool no_notes = false;
 };
 
 struct LedgerGenesisOptions {

@@ -14,9 +14,12 @@ Description describe_audit(const ledger::Audit& audit) {
   std::vector<Description::Element> assets;
   assets.reserve(audit.assets.size());
   for (const ledger::Asset& asset : audit.assets) {
-    assets.push_back(
-        {fmt::format("{}: {}", printable(asset.asset), amount_text(asset.supply, asset.decimals)),
-         printable(ledger::json_of(asset))});
+    const std::string hidden =
+        asset.in_notes > 0 ? ", of which notes hold " + amount_text(asset.in_notes, asset.decimals)
+                           : "";
+    assets.push_back({fmt::format("{}: {}{}", printable(asset.asset),
+                                  amount_text(asset.supply, asset.decimals), hidden),
+                      printable(ledger::json_of(asset))});
   }
   return Description()
       .add_number("height", audit.height)

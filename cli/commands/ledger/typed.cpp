@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <set>
 
+#include <twinseal/settle/ledger/notes.hpp>
+
 #include "commands/authority/typed.hpp"
 
 namespace twinseal::cli {
@@ -93,6 +95,8 @@ ledger::Profile amended(ledger::Profile profile, const ProfileOptions& options) 
   std::set<settle::Suite> suites;
   for (const std::string& name : options.suites) suites.insert(typed_suite(name, "--suite"));
   if (!suites.empty()) profile.suites.assign(suites.begin(), suites.end());
+  if (options.notes) profile.proof_systems = ledger::note_circuits();
+  if (options.no_notes) profile.proof_systems.clear();
 
   ledger::Limits& limits = profile.limits;
   limits.block_transactions = options.block_transactions.value_or(limits.block_transactions);

@@ -8,5 +8,6 @@
 #include <twinseal/settle/ledger/forms.hpp>
 #include <twinseal/settle/ledger/genesis.hpp>
 #include <twinseal/settle/ledger/node.hpp>
+#include <twinseal/settle/ledger/notes.hpp>
 #include <twinseal/settle/ledger/transaction.hpp>
 #include <twinseal/settle/ledger/views.hpp>

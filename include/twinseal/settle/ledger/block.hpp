@@ -22,7 +22,11 @@ namespace settle::ledger {
 /// What follows a party's name in the account that holds its reservations.
 inline constexpr std::string_view kReserved = "/reserved";
 
-/// An account is a party's name, that and `kReserved`, or empty for issuance and redemption.
+/// The account that holds all of an asset that is in private notes.
+inline constexpr std::string_view kNotesAccount = "@notes";
+
+/// An account is a party's name, that and `kReserved`, `kNotesAccount`, or empty for issuance and
+/// redemption.
 struct Movement {
   std::string asset;
   Amount amount = 0;
@@ -32,10 +36,22 @@ struct Movement {
   friend bool operator==(const Movement&, const Movement&) = default;
 };
 
+/// Where a `Note` stands among the ledger's.
+struct Placement {
+  /// From 0, without gaps.
+  std::uint64_t serial = 0;
+  /// How many leaves the tree had before it.
+  std::uint64_t first_position = 0;
+
+  friend bool operator==(const Placement&, const Placement&) = default;
+};
+
 /// A transaction that is refused has used its sequence numbers, and changed nothing else.
 struct Outcome {
   std::optional<Reason> refusal;
   std::vector<Movement> movements;
+  /// Of a `Note` alone.
+  std::optional<Placement> placement;
 
   friend bool operator==(const Outcome&, const Outcome&) = default;
 };
@@ -106,7 +122,7 @@ struct Epochs {
 struct Receipt {
   Hash id{};
   Transaction transaction;
-  /// The hash of its signatures, which the validators checked and the block keeps.
+  /// The hash of its signatures and any proofs, which the validators checked and the block keeps.
   Hash signatures{};
   Outcome outcome;
   /// Its place in the block, from 0, and its siblings from there to the root.

@@ -48,7 +48,8 @@ class Client {
   Client& operator=(const Client&) = delete;
   ~Client();
 
-  /// A result for each, in order. They are queued all or none: a full queue is `busy`.
+  /// A result for each, in order. They are queued all or none: a full queue, or a used-up
+  /// quota of notes, is `busy`.
   [[nodiscard]] Result<std::vector<Submission>> submit(std::span<const SignedTransaction> requests,
                                                        std::chrono::milliseconds wait = kMaxWait);
 
@@ -71,6 +72,9 @@ class Client {
   [[nodiscard]] Result<Reservations> reservations(std::string_view party,
                                                   std::string_view after = {},
                                                   std::size_t limit = 100);
+
+  /// Not yet verified. A page of some megabytes ends before its limit.
+  [[nodiscard]] Result<NotePage> notes(std::uint64_t first_serial, std::size_t limit = 100);
 
  private:
   class Impl;

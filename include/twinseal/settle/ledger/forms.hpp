@@ -24,7 +24,7 @@ concept OneOf = (std::same_as<T, Listed> || ...);
 
 template <class T>
 concept HasBinaryForm =
-    OneOf<T, Charter, Profile, Transaction, SignedTransaction, Header, Block, Receipt>;
+    OneOf<T, Charter, Profile, Transaction, SignedTransaction, Header, Block, Receipt, NotePage>;
 
 template <class T>
 concept HasJsonForm =

@@ -14,6 +14,7 @@
 #include <twinseal/bytes.hpp>
 #include <twinseal/result.hpp>
 #include <twinseal/settle/deployment.hpp>
+#include <twinseal/settle/notes/bundle.hpp>
 #include <twinseal/settle/suite.hpp>
 
 namespace TWINSEAL_EXPORT twinseal {
@@ -56,6 +57,9 @@ inline constexpr std::uint32_t kMaxBlockTransactions = 65'536;
 inline constexpr std::uint32_t kMinBlockBytes = 8U << 20U;
 inline constexpr std::uint32_t kMaxBlockBytes = 64U << 20U;
 
+/// In one block, whatever its limits.
+inline constexpr std::size_t kMaxBlockProofs = 32;
+
 struct Limits {
   std::uint32_t block_transactions = 2048;
   /// Of a block's transactions with their signatures.
@@ -71,8 +75,9 @@ struct Profile {
   std::uint64_t epoch = 0;
   /// Of the keys that may sign, in order of id.
   std::vector<Suite> suites = {Suite::composite};
-  /// For private notes. None is known yet, so this must be empty.
-  std::vector<Hash> proof_systems;
+  /// The circuits of private notes that it admits, in order. A node runs only those of
+  /// `note_circuits()`, and receipts verify whatever is here.
+  std::vector<notes::CircuitId> proof_systems;
   Limits limits;
   /// Its threshold is at least `quorum_of` its seats.
   Roster validators;

@@ -23,9 +23,13 @@ namespace TWINSEAL_EXPORT twinseal {
 namespace settle::ledger {
 
 enum class Role : std::uint8_t {
-  participant,  ///< Submits what its party signs, and reads that party's accounts and receipts.
-  auditor,      ///< Reads all, and submits nothing.
-  validator,    ///< Reads and submits all, and takes part in making blocks.
+  /// Submits what its party signs, and reads that party's accounts and receipts. It also submits
+  /// the notes that nobody signs, and reads every note's receipt.
+  participant,
+  /// Reads all, and submits nothing.
+  auditor,
+  /// Reads and submits all, and takes part in making blocks.
+  validator,
 };
 
 struct KnownClient {
@@ -58,6 +62,11 @@ struct NodeLimits {
   std::size_t queued_transactions = 16'384;
   std::size_t queued_bytes = std::size_t{128} << 20U;
   std::size_t key_cache_bytes = std::size_t{32} << 20U;
+  /// Each client's quota: in that many seconds it may add so many leaves to the tree of notes, and
+  /// have so many proofs waiting or rejected.
+  std::size_t quota_seconds = 3600;
+  std::size_t quota_leaves = 4096;
+  std::size_t quota_proofs = 1024;
 };
 
 /// What `node.json` holds. The defaults are those of a ledger with one validator.

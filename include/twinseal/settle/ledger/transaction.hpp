@@ -15,6 +15,7 @@
 #include <twinseal/settle/key_record.hpp>
 #include <twinseal/settle/keys.hpp>
 #include <twinseal/settle/ledger/genesis.hpp>
+#include <twinseal/settle/notes/bundle.hpp>
 
 namespace TWINSEAL_EXPORT twinseal {
 namespace settle::ledger {
@@ -30,7 +31,6 @@ inline constexpr std::uint64_t kSequenceWindow = 256;
 
 /// Of a signed transaction's binary form.
 inline constexpr std::size_t kMaxTransactionSize = std::size_t{5} << 20U;
-inline constexpr std::size_t kMaxNoteSize = std::size_t{4} << 20U;
 
 /// Smallest units of cash for each smallest unit of an asset. Neither part is zero.
 struct Price {
@@ -177,20 +177,18 @@ struct Cancel {
   friend bool operator==(const Cancel&, const Cancel&) = default;
 };
 
-// Nobody signs these.
-
-/// Returns what an expired reservation has left. The ledger makes these itself.
+/// Returns what an expired reservation has left. The ledger makes these itself, and nobody signs.
 struct Refund {
   static constexpr std::string_view kKind = "refund";
   Hash reservation{};
   friend bool operator==(const Refund&, const Refund&) = default;
 };
 
-/// For private notes. It is rejected unless the profile admits its proof system.
+/// Private notes, which are EXPERIMENTAL. Only the parties that it takes value `from` sign it. It
+/// settles or is rejected, and is never refused. `request_for` makes its one valid transaction.
 struct Note {
   static constexpr std::string_view kKind = "note";
-  Hash proof_system{};
-  Bytes payload;
+  notes::Bundle bundle;
   friend bool operator==(const Note&, const Note&) = default;
 };
 
@@ -210,7 +208,7 @@ struct Transaction {
   Seconds expires_at = 0;
   /// The parties' own, such as a trade's number: up to 256 bytes of UTF-8, without controls.
   std::string reference;
-  /// One for each of `signers_of(body)`, from 1.
+  /// One for each of `signers_of(body)`, from 1. A `Note` has none.
   std::vector<std::uint64_t> sequences;
   Body body;
 
@@ -247,6 +245,8 @@ struct Signature {
 struct SignedTransaction {
   Transaction transaction;
   std::vector<Signature> signatures;
+  /// Of a `Note` alone: one for each action, which is empty until that has been proved.
+  std::vector<Bytes> proofs;
 
   /// Verifies a signature of `instruction_for`, and adds it in place of any by that signer.
   [[nodiscard]] Result<void> attach(const Genesis& genesis, const Signer& signer,

@@ -70,6 +70,8 @@ struct Asset {
   std::uint8_t decimals = 0;
   Amount supply = 0;
   std::vector<std::string> issuers;
+  /// The part of the supply that private notes hold.
+  Amount in_notes = 0;
 
   friend bool operator==(const Asset&, const Asset&) = default;
 };
@@ -104,6 +106,15 @@ struct Reservation {
 struct Reservations {
   std::vector<Reservation> reservations;
   std::string next;
+};
+
+/// The receipts of `Note` transactions, in order of serial.
+struct NotePage {
+  /// How many the ledger has in all.
+  std::uint64_t total = 0;
+  std::vector<Receipt> receipts;
+
+  friend bool operator==(const NotePage&, const NotePage&) = default;
 };
 
 /// The body of an HTTP answer that is no success.
