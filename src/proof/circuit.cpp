@@ -85,6 +85,7 @@ Circuit::Circuit(Layout layout) : layout_(std::move(layout)) {
 
 std::vector<Wire> Circuit::public_ones(ByteView input) const {
   std::vector<Wire> ones;
+  ones.reserve(slots() + layout_.inputs.size());
   for (std::size_t slot = 0; slot < slots(); ++slot) {
     ones.push_back(static_cast<Wire>(slot * shape().slot_size() + shape().one()));
   }

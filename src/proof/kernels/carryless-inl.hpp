@@ -24,7 +24,8 @@ class Products {
 
   Products& add(Vector a, Vector b) {
     low_ ^= Lanes::template product<0x00>(a, b);
-    middle_ ^= Lanes::template product<0x01>(a, b) ^ Lanes::template product<0x10>(a, b);
+    middle_ ^= Lanes::template product<0x01>(a, b);
+    middle_ ^= Lanes::template product<0x10>(a, b);
     high_ ^= Lanes::template product<0x11>(a, b);
     return *this;
   }
