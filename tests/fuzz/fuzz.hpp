@@ -62,6 +62,10 @@ void threshold_messages(std::string_view input);
 void threshold_payloads(std::string_view input);
 void threshold_folder(std::string_view input);
 
+// notes.cpp
+void note_bundles(std::string_view input);
+void note_trees(std::string_view input);
+
 // age.cpp
 void age_file(std::string_view input);
 void age_keys(std::string_view input);

@@ -180,6 +180,9 @@ def seeds():
         "threshold_folder": samples("threshold/alice/*/*")
         + [bytes([file]) + offset.to_bytes(2, "big") + b"\1\2" for file in range(4)
            for offset in (0, 7, 129, 130, 230, 3604, 25100)],
+        "note_bundle": samples("notes/*.bundle"),
+        "note_tree": [size.to_bytes(8, "big") + samples("notes/tree.bin")[0][8:]
+                      for size in (0, 7, 16, 2**24 - 1, 2**24)],
         "age_file": samples("age/*.age", "age/*-encrypted.key"),
         "age_keys": samples("age/*.key", "age/*.pub"),
         "command_input": short_lines + [b"\xef\xbb\xbf{}\r\n\n x\xff\x90\n \xff\x10y\nz" * n
