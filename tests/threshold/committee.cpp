@@ -57,6 +57,7 @@ bool eventually_signs(const Group& group, const std::function<Result<Bytes>()>& 
 
 Committee::Committee(std::size_t threshold, std::size_t parties) {
   std::vector<Member> members;
+  members.reserve(parties);
   for (Seat seat = 0; seat < parties; ++seat) {
     members.push_back(
         parties_.emplace_back(must(Party::create(path(seat), kNames.at(seat)))).member());
