@@ -20,6 +20,7 @@ using Options = std::map<std::string, std::string>;
 
 constexpr std::string_view kLedgerPart = "ledger";
 constexpr std::string_view kThresholdPart = "threshold";
+constexpr std::string_view kNotesPart = "notes";
 
 Options read_options(std::span<char*> arguments) {
   Options options = {{"--command", ""},
@@ -36,7 +37,7 @@ Options read_options(std::span<char*> arguments) {
     } else {
       throw std::runtime_error(
           "usage: twinseal_bench [--command PATH] [--chart FILE.svg] [--only PART_OF_A_NAME] "
-          "[--only ledger|threshold] [--ledger-percent 0..100] [--etcd PATH] [--check]");
+          "[--only ledger|threshold|notes] [--ledger-percent 0..100] [--etcd PATH] [--check]");
     }
   }
   return options;
@@ -82,9 +83,9 @@ int print_rows(Options& options) {
 }
 
 // Returns how many targets were missed.
-int print_threshold() {
+int print_part(Table (*part)(const Row& unit)) {
   const std::vector<Row> rows = signature_rows();
-  const Table results = threshold_table(*std::ranges::find(rows, kUnitRow, &Row::name));
+  const Table results = part(*std::ranges::find(rows, kUnitRow, &Row::name));
   fmt::print("\n{}", results.markdown);
   return results.missed_targets;
 }
@@ -110,6 +111,10 @@ std::optional<LedgerRun> ledger_run(Options& options) {
 
 // Fails only under --check, if a target was missed.
 bool run(std::span<char*> arguments) {
+  if (arguments.size() == 3 && arguments[1] == kProveOnceFlag) {
+    prove_once(arguments[2]);
+    return true;
+  }
   Options options = read_options(arguments);
   const std::optional<LedgerRun> ledger = ledger_run(options);
   interleave_repetitions(arguments[0]);
@@ -118,8 +123,10 @@ bool run(std::span<char*> arguments) {
   // A party's inbox needs OpenSSL 3.5.
   if (options["--only"] == kThresholdPart ||
       (options["--only"].empty() && must(runtime()).has_openssl_backend)) {
-    missed += print_threshold();
+    missed += print_part(threshold_table);
   }
+  if (options["--only"] == kNotesPart || options["--only"].empty())
+    missed += print_part(notes_table);
   if (ledger) {
     std::fflush(stdout);
     const Table results = ledger_table(*ledger);

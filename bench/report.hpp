@@ -49,6 +49,14 @@ Table ledger_table(const LedgerRun& run);
 // Runs ceremonies and attempts, with `unit` between them.
 Table threshold_table(const Row& unit);
 
+// Proves, verifies and scans, with `unit` between the passes.
+Table notes_table(const Row& unit);
+
+// What that table runs in a process of its own, under this flag. It prints the seconds that a kind
+// of action's circuit takes to build, and the peak memory in MiB once it has made a proof.
+inline constexpr std::string_view kProveOnceFlag = "--prove-once";
+void prove_once(std::string_view action);
+
 // SVG.
 std::string chart(std::span<const Figure> figures, std::string_view caption);
 
