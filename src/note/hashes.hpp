@@ -1,5 +1,5 @@
 // The hashes of notes, each SHA-512 after a block that names its use and its ledger. Any input may
-// be secret.
+// be secret: call `wipe_stack` after.
 #pragma once
 
 #include <sodium.h>

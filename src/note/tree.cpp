@@ -1,6 +1,6 @@
 #include "note/tree.hpp"
 
-#include <cassert>
+#include <cstdlib>
 
 namespace twinseal::settle::notes {
 
@@ -15,7 +15,8 @@ Tree::Tree(const Hashes& hashes) : hashes_(&hashes) {
 }
 
 std::uint64_t Tree::append(const Word& leaf) {
-  assert(size_ < kTreeCapacity);
+  // Callers check for room. Going on would start the tree again, and lose every note.
+  if (size_ == kTreeCapacity) std::abort();
   const std::uint64_t position = size_++;
   root_ = leaf;
   for (std::size_t level = 0; level < kTreeDepth; ++level) {
