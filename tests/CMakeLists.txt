@@ -21,8 +21,8 @@ function(twinseal_add_test name)
 endfunction()
 
 foreach(folder base hash mldsa ed25519 json suite verifier merkle keylog record claim receipt audit
-               precompile c_api authority seal threshold threshold_math age tls ledger node
-               conformance constant_time fuzz)
+               precompile c_api authority seal threshold threshold_math proof age tls ledger node
+               note wallet conformance constant_time fuzz)
   add_subdirectory(${folder})
 endforeach()
 if(TWINSEAL_BUILD_COMMAND)
