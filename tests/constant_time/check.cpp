@@ -13,6 +13,8 @@
 
 #include "base/isa.hpp"
 #include "base/secret.hpp"
+#include "constant_time/marks.hpp"
+#include "constant_time/proof.hpp"
 #include "mldsa/sampling.hpp"
 #include "mldsa/sign.hpp"
 #include "mldsa/verify.hpp"
@@ -22,33 +24,10 @@
 #include "threshold/responses.hpp"
 #include "threshold/slots.hpp"
 
-#if defined(__has_feature)
-#if __has_feature(memory_sanitizer)
-#define TWINSEAL_MEMORY_SANITIZER
-#endif
-#endif
-
-#ifdef TWINSEAL_MEMORY_SANITIZER
-#include <sanitizer/msan_interface.h>
-#else
-#include <valgrind/memcheck.h>
-#endif
-
 namespace twinseal {
 namespace {
 
 namespace threshold = settle::threshold;
-
-#ifdef TWINSEAL_MEMORY_SANITIZER
-// It cannot follow values through libsodium and OpenSSL, which are not built with it.
-constexpr bool kSeesOtherLibraries = false;
-void mark_secret(void* data, std::size_t size) { __msan_poison(data, size); }
-void mark_public(const void* data, std::size_t size) { __msan_unpoison(data, size); }
-#else
-constexpr bool kSeesOtherLibraries = true;
-void mark_secret(void* data, std::size_t size) { VALGRIND_MAKE_MEM_UNDEFINED(data, size); }
-void mark_public(const void* data, std::size_t size) { VALGRIND_MAKE_MEM_DEFINED(data, size); }
-#endif
 
 // Repeatable bytes, which stand in for the system's generator.
 void draw_secret(void* data, std::size_t size) {
@@ -183,6 +162,10 @@ int main(int argc, char** argv) try {
     leak_mask();
     return 0;
   }
+  if (argc == 2 && std::string_view(argv[1]) == "--leak-blinding") {
+    settle::proof::leak_blinding();
+    return 0;
+  }
   if (kSeesOtherLibraries) check_bech32();
   for (const Isa isa : supported_isas()) {
     use_isa(isa);
@@ -196,6 +179,7 @@ int main(int argc, char** argv) try {
   }
   if (kSeesOtherLibraries) check_frost();
   std::puts("checked threshold signing");
+  if (kSeesOtherLibraries) settle::proof::check_prover();
   return 0;
 } catch (const std::exception& error) {
   std::puts(error.what());

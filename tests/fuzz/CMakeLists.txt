@@ -1,9 +1,9 @@
 # Every build describes these files, for clang-tidy. Only the fuzzer's build compiles them.
 add_library(twinseal_fuzz_targets OBJECT EXCLUDE_FROM_ALL
             age.cpp authority.cpp command.cpp ledger.cpp main.cpp notes.cpp precompile.cpp
-            receipts.cpp sealing.cpp signed_json.cpp threshold.cpp tls.cpp values.cpp)
+            proof.cpp receipts.cpp sealing.cpp signed_json.cpp threshold.cpp tls.cpp values.cpp)
 target_include_directories(twinseal_fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}/cli")
-target_link_libraries(twinseal_fuzz_targets PUBLIC twinseal_test_support)
+target_link_libraries(twinseal_fuzz_targets PUBLIC proof_samples twinseal_test_support)
 
 option(TWINSEAL_BUILD_FUZZER "Instrument the library for libFuzzer, which needs clang" OFF)
 if(NOT TWINSEAL_BUILD_FUZZER)

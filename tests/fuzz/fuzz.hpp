@@ -66,6 +66,9 @@ void threshold_folder(std::string_view input);
 void note_bundles(std::string_view input);
 void note_trees(std::string_view input);
 
+// proof.cpp
+void zero_knowledge_proof(std::string_view input);
+
 // age.cpp
 void age_file(std::string_view input);
 void age_keys(std::string_view input);

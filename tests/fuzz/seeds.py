@@ -100,10 +100,10 @@ def ledger_blocks():
 def ledger_transactions():
     """An unsigned request of each kind that has no key: names, u64s, u8s, hashes and bytes."""
     layouts = {3: "nq", 4: "nb", 5: "nn", 6: "nn", 9: "nnnq", 10: "nnq", 11: "nnnq", 12: "nnnqnq",
-               13: "nnbnqnqqq", 14: "nhhqqq", 15: "nh", 16: "h", 17: "hn"}
+               13: "nnbnqnqqq", 14: "nhhqqq", 15: "nh", 16: "h"}
     one = (1).to_bytes(8, "big")
     for kind, layout in layouts.items():
-        signers = {12: 2, 16: 0, 17: 0}.get(kind, 1)
+        signers = {12: 2, 16: 0}.get(kind, 1)
         body = b"".join({"n": sized(b"name%d" % n), "q": one, "b": b"\1", "h": bytes(48)}[field]
                         for n, field in enumerate(layout))
         yield (b"TWSLTXNS\0\1" + bytes(48) + one + sized(b"ref") + signers.to_bytes(4, "big")
@@ -120,7 +120,7 @@ def ledger_answers():
                                      "reason": "not_found", "message": ""}]},
         "account": {"party": "a", "height": 1, "next_sequence": 1, "balances": [
             {"asset": "EUR", "decimals": 2, "available": 1, "reserved": 0}]},
-        "asset": {"asset": "EUR", "decimals": 2, "supply": 1, "issuers": ["a"]},
+        "asset": {"asset": "EUR", "decimals": 2, "supply": 1, "issuers": ["a"], "in_notes": 1},
         "history": {"events": [], "next": ""},
         "reservations": {"reservations": [], "next": ""},
         "problem": {"reason": "busy", "message": ""},
@@ -165,7 +165,7 @@ def seeds():
         "quorum": samples("authority/*policy.json", "authority/certificate.*",
                           "authority/zkfmi-approval.bin"),
         "ledger_form": samples("ledger/genesis.json", "ledger/request.json",
-                               "ledger/checkpoint.json")
+                               "ledger/checkpoint.json", "ledger/notes/*")
         + [*ledger_blocks(), *ledger_transactions(), *ledger_answers()],
         "ledger_receipt": samples("ledger/receipt.*"),
         "ledger_backup": [b"TWSLCHAN\0\1" + sized(block) * count + bytes(4)
@@ -183,6 +183,8 @@ def seeds():
         "note_bundle": samples("notes/*.bundle"),
         "note_tree": [size.to_bytes(8, "big") + samples("notes/tree.bin")[0][8:]
                       for size in (0, 7, 16, 2**24 - 1, 2**24)],
+        "proof": [longer.to_bytes(2, "big") for longer in (0, 1, 32, 65536 - 32)]
+        + [b"\0\0" + place.to_bytes(2, "big") + b"\1" for place in range(0, 3600, 100)],
         "age_file": samples("age/*.age", "age/*-encrypted.key"),
         "age_keys": samples("age/*.key", "age/*.pub"),
         "command_input": short_lines + [b"\xef\xbb\xbf{}\r\n\n x\xff\x90\n \xff\x10y\nz" * n
