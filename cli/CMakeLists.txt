@@ -57,7 +57,7 @@ add_library(
   commands/verify_claims.cpp
   commands/verify_file.cpp
   commands/verify_records.cpp)
-foreach(family age authority ledger seal threshold tls)
+foreach(family age authority ledger seal threshold tls wallet)
   add_subdirectory(commands/${family})
 endforeach()
 target_include_directories(twinseal_command_objects PUBLIC .)

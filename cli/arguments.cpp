@@ -46,6 +46,7 @@ void add_commands(Commands commands) {
   add_age_commands(commands);
   add_ledger_commands(commands);
   add_threshold_commands(commands);
+  add_wallet_commands(commands);
 }
 
 ExitStatus print_version() {

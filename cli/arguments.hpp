@@ -26,5 +26,6 @@ void add_tls_commands(Commands commands);
 void add_age_commands(Commands commands);
 void add_ledger_commands(Commands commands);
 void add_threshold_commands(Commands commands);
+void add_wallet_commands(Commands commands);
 
 }  // namespace twinseal::cli

@@ -62,20 +62,32 @@ ProgressLine::ProgressLine(std::string_view activity, std::optional<std::uint64_
       enabled_(isatty(STDERR_FILENO) != 0),
       next_draw_(std::chrono::steady_clock::now() + kFirstDraw) {}
 
-void ProgressLine::update(std::uint64_t bytes, std::optional<std::uint64_t> items) {
-  if (!enabled_) return;
+bool ProgressLine::is_due() {
+  if (!enabled_) return false;
   const auto now = std::chrono::steady_clock::now();
-  if (now < next_draw_) return;
+  if (now < next_draw_) return false;
   next_draw_ = now + kRedraw;
+  return true;
+}
 
-  std::string line = fmt::format("{}twinseal: {}: ", kEraseLine, activity_);
+void ProgressLine::draw(std::string_view text) {
+  write_diagnostics(fmt::format("{}twinseal: {}: {}", kEraseLine, activity_, text));
+  drawn_ = true;
+}
+
+void ProgressLine::update(std::uint64_t bytes, std::optional<std::uint64_t> items) {
+  if (!is_due()) return;
+  std::string line;
   if (items) line += counted(*items, "record") + ", ";
   line += fmt::format("{:.1f} MiB", static_cast<double>(bytes) / (1 << 20));
   if (total_bytes_ && *total_bytes_ > 0) {
     line += fmt::format(" ({}%)", std::min(bytes, *total_bytes_) * 100 / *total_bytes_);
   }
-  write_diagnostics(line);
-  drawn_ = true;
+  draw(line);
+}
+
+void ProgressLine::update_count(std::uint64_t done, std::uint64_t total, std::string_view noun) {
+  if (is_due()) draw(fmt::format("{} of {}", done, counted(total, noun)));
 }
 
 void ProgressLine::erase() noexcept {

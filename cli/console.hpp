@@ -40,11 +40,16 @@ class ProgressLine {
   ~ProgressLine() { erase(); }
 
   void update(std::uint64_t bytes, std::optional<std::uint64_t> items = std::nullopt);
+  // For work that is counted in something other than bytes.
+  void update_count(std::uint64_t done, std::uint64_t total, std::string_view noun);
 
   // Makes way for other text. A later update draws the line again.
   void erase() noexcept;
 
  private:
+  [[nodiscard]] bool is_due();
+  void draw(std::string_view text);
+
   std::string_view activity_;
   std::optional<std::uint64_t> total_bytes_;
   bool enabled_;

@@ -13,6 +13,7 @@
 #include <twinseal/text.hpp>
 
 #include "arguments.hpp"
+#include "commands/wallet/wallet.hpp"
 #include "console.hpp"
 #include "failure.hpp"
 
@@ -46,7 +47,8 @@ void prepare_process() {
 void refuse_typed_secret_keys(std::span<const char* const> arguments) {
   for (std::size_t i = 1; i < arguments.size(); ++i) {
     const std::string_view argument = arguments[i];
-    if (argument.contains("AGE-SECRET-KEY-") || argument.contains("PRIVATE KEY-----")) {
+    if (argument.contains("AGE-SECRET-KEY-") || argument.contains("PRIVATE KEY-----") ||
+        holds_wallet_secret(argument)) {
       throw Failure(fmt::format("argument {} holds a secret key: give the name of its file", i),
                     "other users, and the shell's history, may now have seen it");
     }

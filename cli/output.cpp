@@ -16,6 +16,7 @@
 #include <twinseal/text.hpp>
 
 #include "commands/age/age.hpp"
+#include "commands/wallet/wallet.hpp"
 #include "console.hpp"
 #include "failure.hpp"
 #include "input.hpp"
@@ -54,6 +55,7 @@ const char* irreplaceable_in(const std::string& path) {
   if (text_of(start.expose()).starts_with("SQLite format 3")) return "a database, and those";
   if (text_of(start.expose()).starts_with("TWSLCHAN")) return "a backup, and backups";
   if (is_party_file(start.expose())) return "part of a party, and parties";
+  if (is_wallet_file(path, text_of(start.expose()))) return "part of a wallet, and wallets";
   if (settle::ValueOpening::recognises(start.expose())) return "an opening, and openings";
   if (settle::TlsCertificate::recognises(start.expose()) &&
       !text_of(start.expose()).contains(" KEY-----")) {

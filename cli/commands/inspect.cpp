@@ -18,6 +18,7 @@
 #include "commands/seal/describe.hpp"
 #include "commands/threshold/threshold.hpp"
 #include "commands/tls/tls.hpp"
+#include "commands/wallet/wallet.hpp"
 #include "description.hpp"
 #include "input.hpp"
 #include "key_logs.hpp"
@@ -52,6 +53,9 @@ Description describe_secret_key(const Subject& subject) {
     if (!subject.options->passphrase.given()) return description;
     const SecretBytes passphrase = read_passphrase(subject.options->passphrase, subject.name);
     key = settle::SuiteSecret::parse(contents, [&] { return SecretBytes(passphrase.expose()); });
+    if (!key && key.error().reason == Reason::key_unsupported) {
+      if (auto wallet = describe_encrypted_wallet_secret(contents, passphrase)) return *wallet;
+    }
   }
   const settle::SuiteSecret secret = must(std::move(key), subject.name);
   return description.add_all(describe_suite_key(must(public_key_of(secret), subject.name)));
@@ -85,6 +89,10 @@ std::optional<Description> describe_ledger(const Subject& subject) {
 
 std::optional<Description> describe_threshold(const Subject& subject) {
   return describe_threshold_file(subject.contents, subject.name, subject.options->max_record_size);
+}
+
+std::optional<Description> describe_wallet(const Subject& subject) {
+  return describe_wallet_file(subject.contents, subject.name);
 }
 
 std::optional<Description> describe_prepared(const Subject& subject) {
@@ -178,15 +186,16 @@ std::string hint_for(const Subject& subject) {
 
 Description describe(const Subject& subject) {
   for (const auto describer :
-       {describe_threshold, describe_key_log, describe_claims, describe_receipts, describe_records,
-        describe_prepared, describe_age, describe_settle, describe_ledger, describe_key,
-        describe_raw_signature}) {
+       {describe_wallet, describe_threshold, describe_key_log, describe_claims, describe_receipts,
+        describe_records, describe_prepared, describe_age, describe_settle, describe_ledger,
+        describe_key, describe_raw_signature}) {
     if (auto description = describer(subject)) return *description;
   }
   throw Failure(
       fmt::format("{} is not a key, a certificate, a signature, a signed record, a claim, "
                   "a receipt, a key log, a prepared message, an encrypted file, an envelope, "
-                  "a commitment, or a file of an instruction, a quorum, a registry or a shared key",
+                  "a commitment, or a file of an instruction, a quorum, a registry, a wallet or a "
+                  "shared key",
                   subject.name),
       hint_for(subject));
 }
