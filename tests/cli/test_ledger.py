@@ -571,8 +571,11 @@ class Http(MarketTest):
             return False
         if isinstance(value, dict):
             members = schema["properties"]
-            return list(value) == list(members) == schema["required"] and all(
-                self.conforms(value[name], members[name]) for name in members)
+            optional = {"placement", "proofs"}
+            expected = [name for name in members if name in value or name not in optional]
+            return (list(value) == expected
+                    and [name for name in members if name not in optional] == schema["required"]
+                    and all(self.conforms(value[name], members[name]) for name in value))
         if isinstance(value, list):
             return all(self.conforms(element, schema["items"]) for element in value)
         return "pattern" not in schema or re.search(schema["pattern"], value) is not None
@@ -585,7 +588,7 @@ class Http(MarketTest):
     def test_openapi_lists_just_the_routes_and_members_that_the_node_has(self):
         self.spec = json.loads((ROOT / "docs/openapi.json").read_text())
         self.start_node()
-        self.settle("new-epoch")
+        self.settle("new-epoch --notes")
         sale = self.reserve("alice", "sell", 5, 100)
         self.reserve("alice", "sell", 5, 101)
         self.run_line("keygen -o new")
@@ -598,6 +601,9 @@ class Http(MarketTest):
                      f"fill --venue exchange --sell {sale} --buy {sale} --quantity 1 --price 1"]:
             transaction = json.loads(self.ledger(line))["transaction"]
             self.assertTrue(self.conforms(transaction, {"$ref": "/Transaction"}), line)
+
+        page = json.loads((SAMPLES / "notes/page.json").read_text())
+        self.assertTrue(self.conforms(page, {"$ref": "/Notes"}))
 
         source = (ROOT / "src/node/api.cpp").read_text()
         routes = re.findall(r'"(GET|POST)",\s*"(/[^"]*)",\s*[\w:]+,\s*{(.*?)}', source)
@@ -662,6 +668,61 @@ class Http(MarketTest):
         self.refuses(f"status {bob} --pin {pins['bob']}", "handshake_failed")
         self.refuses(f"status {bob} --server-name other.invalid", "handshake_failed")
         self.assertEqual(self.ask("status")["height"], 12)
+
+
+class Notes(MarketTest):
+    """A wallet's requests are tested with the wallet. These have no true proof."""
+
+    def deposit(self, proofs):
+        """Writes the sample's request, in which bob pays in 70 EUR, as one for this ledger."""
+        request = json.loads((SAMPLES / "notes/request.json").read_text())
+        request["transaction"]["genesis"] = self.ask("status")["genesis"]
+        request.update(signatures=[], proofs=proofs)
+        self.write("note.json", json.dumps(request).encode())
+
+    def test_a_genesis_or_an_epoch_admits_them_and_an_epoch_stops_them(self):
+        circuits = json.loads(self.run_line(f"{GENESIS} --notes")[0])["profile"]["proof_systems"]
+        self.assertEqual([len(circuit) for circuit in circuits], [64, 64])
+        self.refuses("new-epoch --notes --no-notes", "--no-notes")
+        self.start_node()
+        self.deposit(["00"])
+        for flag, admitted, reason in [("", [], "unsupported_suite"),
+                                       ("--notes", circuits, "anchor_not_found"),
+                                       ("", circuits, "anchor_not_found"),
+                                       ("--no-notes", [], "unsupported_suite")]:
+            self.settle(f"new-epoch {flag}")
+            self.assertEqual(self.fetch("/v1/profile")[1]["proof_systems"], admitted)
+            self.assertEqual(self.ask("submit note.json", 1)["reason"], reason)
+
+    def test_signing_shows_what_is_paid_in_and_keeps_the_proofs_out_of_sight(self):
+        self.start_node()
+        proofs = ["ab" * 536624] * 8
+        self.deposit(proofs)
+        self.refuses(f"sign {KEYS['alice']} note.json", "not_authorised", 1)
+        shown = self.run_line(f"ledger sign {KEYS['bob']} note.json")[1]
+        described = self.output(["inspect", "note.json"]).decode()
+        for text in [shown, described]:
+            self.assertIn("70 EUR from bob to @notes", text)
+            self.assertLess(len(text), 1000)
+        facts = json.loads(self.output(["inspect", "--json", "note.json"]))
+        self.assertEqual((facts["signatures"], facts["proofs"]), (["bob/bob-1"], 8))
+        self.assertTrue(json.loads(self.read("note.json"))["proofs"] == proofs)
+
+    def test_the_quota_is_configured_and_the_feed_checks_its_cursor(self):
+        self.start_node(config={"limits": {"quota_proofs": 1, "quota_seconds": 86400}})
+        self.deposit([])
+        self.assertEqual(self.ask("submit note.json", 1)["fate"], "rejected")
+        self.refuses("submit note.json", ["busy", "try again in 86"])
+        for query, status in {"after=0": 200, "after=-1": 400, f"after={2**64 - 1}": 400,
+                              "limit=0": 400}.items():
+            self.assertEqual(self.fetch(f"/v1/notes?{query}")[0], status, query)
+
+    def test_the_sample_receipt_says_where_its_notes_are(self):
+        notes = SAMPLES / "notes"
+        facts = self.ask(f"verify-receipt --genesis {notes}/genesis.json {notes}/receipt.json")
+        self.assertEqual((facts["kind"], facts["serial"], facts["first_position"]), ("note", 0, 0))
+        self.assertEqual(facts["movements"],
+                         [{"asset": "EUR", "amount": 70, "from": "bob", "to": "@notes"}])
 
 
 class SampleTest(LedgerTest):

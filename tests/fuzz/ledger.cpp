@@ -66,6 +66,7 @@ void ledger_forms(std::string_view input) {
   static_cast<void>(ledger_value<ledger::Profile>(input));
   static_cast<void>(ledger_value<ledger::Header>(input));
   static_cast<void>(ledger_value<ledger::Block>(input));
+  static_cast<void>(ledger_value<ledger::NotePage>(input));
 
   if (const auto requests = ledger::decode_requests(bytes_of(input), 8)) {
     std::string joined;

@@ -279,15 +279,6 @@ TEST(Admission, NobodyAsksForARefund) {
             "rejected: not_authorised");
 }
 
-TEST(Admission, ANoteOfFourMebibytesDecodesAndIsRejected) {
-  Chain chain;
-  SignedTransaction note{chain.draft(Note{{}, Bytes(4 << 20, 7)})};
-  EXPECT_TRUE(must(decode<SignedTransaction>(bytes_of(page::form(note)))) == note);
-  EXPECT_EQ(chain.fate(note), "rejected: unsupported_suite");
-  std::get<Note>(note.transaction.body).payload.push_back(7);
-  EXPECT_EQ(chain.fate(note), "rejected: limit_exceeded");
-}
-
 TEST(Admission, LittleStandsBesideEachSignature) {
   Chain chain;
   const std::string party(64, 'p');

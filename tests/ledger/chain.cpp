@@ -19,9 +19,17 @@ std::string fate_of(const Admission& admission, const Draft* draft) {
 
 }  // namespace
 
-const SigningKey& key_named(const std::string& name, Suite suite) {
+Bytes secret_named(const std::string& name, Suite suite) {
   const Hash hash = page::hash("KEY", name);
-  return key(Reader(hash).number<std::uint32_t>(), suite);
+  return secret_bytes(Reader(hash).number<std::uint64_t>() + std::to_underlying(suite), suite);
+}
+
+const SigningKey& key_named(const std::string& name, Suite suite) {
+  static std::map<std::pair<std::string, Suite>, SigningKey> made;
+  const auto found = made.find({name, suite});
+  if (found != made.end()) return found->second;
+  return made.emplace(std::pair(name, suite), key_from(suite, secret_named(name, suite)))
+      .first->second;
 }
 
 Roster a_roster(const std::string& prefix, std::uint16_t threshold, std::size_t size, Suite suite) {
@@ -125,7 +133,7 @@ Signature Chain::signature(const Transaction& transaction, const Signer& signer,
   const std::vector<std::string_view> parties = signers_of(transaction.body);
   const std::size_t place = std::ranges::find(parties, signer.party) - parties.begin();
   const std::uint64_t sequence =
-      place < transaction.sequences.size() ? transaction.sequences[place] : 1;
+      place < transaction.sequences.size() ? transaction.sequences[place] : 0;
   const std::string message =
       page::instruction(genesis.charter(), transaction, signer, sequence, of.value_or(suite));
   const Purpose purpose = signer.party == kGovernance ? Purpose::governance : kSettlement;
@@ -232,16 +240,26 @@ Result<void> Chain::judge(const Block& block) {
   return verdict;
 }
 
-Result<void> Chain::restore() {
+Result<Machine> Chain::resumed() const {
   const RowSource source = [&](const auto& take) {
     for (const auto& [name, value] : rows) take(name, value);
     return Result<void>();
   };
-  Result<Machine> resumed =
-      Machine::resume(genesis, must(Verifier::shared()), blocks.back().header, source);
-  if (!resumed) return std::unexpected(resumed.error());
-  proposer_ = std::move(*resumed);
+  return Machine::resume(genesis, must(Verifier::shared()), blocks.back().header, source);
+}
+
+Result<void> Chain::restore() {
+  Result<Machine> machine = resumed();
+  if (!machine) return std::unexpected(machine.error());
+  proposer_ = std::move(*machine);
   return {};
+}
+
+void Chain::rewrite(const std::string& name, const std::string& value) {
+  rows[name] = value;
+  blocks.back().header.state_root = page::state_root(rows);
+  proposer_ = must(resumed());
+  follower_ = must(resumed());
 }
 
 Block Chain::certified(std::uint64_t height) const {

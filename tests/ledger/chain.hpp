@@ -24,6 +24,7 @@ using Movements = std::vector<Movement>;
 inline constexpr std::uint64_t kMost = std::numeric_limits<std::uint64_t>::max();
 inline constexpr Seconds kFar = 1'000'000;
 
+Bytes secret_named(const std::string& name, Suite suite);
 const SigningKey& key_named(const std::string& name, Suite suite = Suite::composite);
 
 // Its seats are the prefix and 1, 2 and so on.
@@ -82,6 +83,8 @@ class Chain {
 
   // Replaces the proposer with a machine that has only the committed rows and the last header.
   [[nodiscard]] Result<void> restore();
+  // Both machines go on as if the last block had left this row.
+  void rewrite(const std::string& name, const std::string& value);
 
   [[nodiscard]] const Movements& moved() const {
     return blocks.back().entries.back().outcome.movements;
@@ -102,6 +105,7 @@ class Chain {
 
  private:
   void check(const Block& block);
+  [[nodiscard]] Result<Machine> resumed() const;
 
   std::map<std::string, std::uint64_t, std::less<>> drafted_;
   Machine proposer_;

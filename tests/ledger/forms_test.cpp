@@ -65,7 +65,9 @@ TEST(Forms, AreThePagesForEveryKindOfTransaction) {
     for (const Entry& entry : block.entries)
       kinds[entry.request.transaction.body.index()] = entry.request;
   }
-  kinds[16] = {{chain.genesis.hash(), 1, "", {}, Note{{1, 2}, {3, 4, 5}}}};
+  kinds[16] = {{chain.genesis.hash(), 1, "", {}, Note{{1, 2, "memo", {notes::Fill{}}}}},
+               {},
+               {{3, 4, 5}, {}}};
   const Names names = {
       "enrol",          "rotate",    "revoke", "register_asset", "add_issuer", "remove_issuer",
       "register_venue", "new_epoch", "issue",  "redeem",         "transfer",   "dvp",
@@ -89,6 +91,9 @@ TEST(Forms, AreThePagesForEveryOtherValue) {
   expect_forms(block.header, "header");
   expect_forms(block, "block");
   expect_forms(chain.receipt(block.header.height, 1), "receipt");
+  Receipt placed = chain.receipt(1, 0);
+  placed.outcome.placement = {5, kMost};
+  expect_forms(NotePage{7, {placed}}, "notes");
   EXPECT_EQ(chain.genesis.hash(), page::hash("GENESIS", page::form(charter)));
   EXPECT_EQ(charter.profile.hash(), page::hash("PROFILE", page::form(charter.profile)));
   EXPECT_EQ(block.header.hash(), page::hash("HEADER", page::form(block.header)));
@@ -113,6 +118,8 @@ TEST(Forms, HaveOneBinarySpelling) {
   const EveryKind& chain = every_kind();
   expect_one_spelling(chain.genesis.charter());
   expect_one_spelling(chain.blocks.back());
+  const Transaction note{.body = Note{{1, 2, "", {notes::Transfer{}, notes::Fill{}}}}};
+  expect_one_spelling(Block{.entries = {{{note, {}, {{3}}}, {.placement = Placement{4, 5}}}}});
   for (const Body& body :
        {Body(selling(1)), Body(chain.enrolment("erin")), Body(chain.rotation("bob.1", "bob.2"))}) {
     expect_one_spelling(Transaction{.body = body});
@@ -178,7 +185,8 @@ TEST(Forms, AGenesisKeepsToThePagesBounds) {
       [](Profile& p) { p.suites = {Suite::composite, Suite::composite}; },
       [](Profile& p) { p.suites = {Suite::composite, Suite::ml_dsa_65}; },
       [](Profile& p) { p.suites = {Suite::ml_kem_768, Suite::composite}; },
-      [](Profile& p) { p.proof_systems.emplace_back(); },
+      [](Profile& p) { p.proof_systems = {{1}, {1}}; },
+      [](Profile& p) { p.proof_systems = {{2}, {1}}; },
       [](Profile& p) { p.limits.block_transactions = 0; },
       [](Profile& p) { p.limits.block_transactions = 65'537; },
       [](Profile& p) { p.limits.block_bytes = (8 << 20) - 1; },

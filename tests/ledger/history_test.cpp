@@ -134,7 +134,7 @@ class Author {
     if (kind < 14)
       return Reserve{first, venue(), Side::buy, asset(), amount(), "CASH", price(6), until};
     if (kind < 15) return cancel();
-    if (one_in(20)) return Note{random_.array<48>(), random_.bytes(9)};
+    if (one_in(20)) return Note{{.actions = {notes::Fill{.anchor = random_.array<32>()}}}};
     return fill();
   }
 

@@ -84,9 +84,7 @@ struct BodyFields {
     return u16(15) + lp(b.owner) + raw(b.reservation);
   }
   std::string operator()(const Refund& b) const { return u16(16) + raw(b.reservation); }
-  std::string operator()(const Note& b) const {
-    return u16(17) + raw(b.proof_system) + lp(raw(b.payload));
-  }
+  std::string operator()(const Note& b) const { return u16(17) + lp(raw(b.bundle.encode())); }
 };
 
 std::string transaction_fields(const Transaction& t) {
@@ -94,15 +92,24 @@ std::string transaction_fields(const Transaction& t) {
          std::visit(BodyFields(), t.body);
 }
 
+std::string evidence(const SignedTransaction& request) {
+  const bool note = std::holds_alternative<Note>(request.transaction.body);
+  return fields(request.signatures) +
+         (note ? list(request.proofs, [](const Bytes& proof) { return lp(raw(proof)); }) : "");
+}
+
 std::string request_fields(const SignedTransaction& request) {
-  return transaction_fields(request.transaction) + fields(request.signatures);
+  return transaction_fields(request.transaction) + evidence(request);
 }
 
 std::string outcome_fields(const Outcome& outcome) {
-  return u16(outcome.refusal ? std::to_underlying(*outcome.refusal) : 0) +
-         list(outcome.movements, [](const Movement& m) {
-           return lp(m.asset) + u64(m.amount) + lp(m.from) + lp(m.to);
-         });
+  const std::optional<Placement>& place = outcome.placement;
+  return u16((outcome.refusal ? std::to_underlying(*outcome.refusal) : 0) + (place ? 32768 : 0)) +
+         list(outcome.movements,
+              [](const Movement& m) {
+                return lp(m.asset) + u64(m.amount) + lp(m.from) + lp(m.to);
+              }) +
+         (place ? u64(place->serial) + u64(place->first_position) : "");
 }
 
 std::string header_fields(const Header& h) {
@@ -121,7 +128,7 @@ std::vector<std::vector<Hash>> levels(const std::vector<Entry>& entries) {
   std::vector<std::vector<Hash>> all(1);
   for (const Entry& entry : entries) {
     all[0].push_back(hash("LEAF", raw(id(entry.request.transaction)) +
-                                      raw(hash("SIGNATURES", fields(entry.request.signatures))) +
+                                      raw(hash("SIGNATURES", evidence(entry.request))) +
                                       outcome_fields(entry.outcome)));
   }
   while (all.back().size() > 1) {
@@ -210,6 +217,11 @@ std::string form(const Receipt& receipt) {
          certificate_fields(receipt.certificate) + list(receipt.hand_overs, hand_over);
 }
 
+std::string form(const NotePage& page) {
+  return "TWSLNOTE" + u16(1) + u64(page.total) +
+         list(page.receipts, [](const Receipt& r) { return form(r).substr(10); });
+}
+
 std::string backup(const std::vector<Block>& blocks) {
   std::string out = "TWSLCHAN" + u16(1);
   for (const Block& block : blocks) out += lp(form(block));
@@ -249,7 +261,7 @@ Receipt receipt(const Block& block, std::uint32_t index) {
   for (std::size_t i = 0; i < proof.size(); ++i) proof[i] = tree[i][(index >> i) ^ 1U];
   return {.id = id(entry.request.transaction),
           .transaction = entry.request.transaction,
-          .signatures = hash("SIGNATURES", fields(entry.request.signatures)),
+          .signatures = hash("SIGNATURES", evidence(entry.request)),
           .outcome = entry.outcome,
           .index = index,
           .proof = proof,

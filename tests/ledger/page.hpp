@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <twinseal/settle/ledger/block.hpp>
+#include <twinseal/settle/ledger/views.hpp>
 
 namespace twinseal::settle::ledger::page {
 
@@ -34,6 +34,7 @@ std::string form(const SignedTransaction& request);
 std::string form(const Header& header);
 std::string form(const Block& block);
 std::string form(const Receipt& receipt);
+std::string form(const NotePage& page);
 std::string backup(const std::vector<Block>& blocks);
 
 Hash id(const Transaction& transaction);

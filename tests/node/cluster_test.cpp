@@ -7,6 +7,7 @@
 
 #include <twinseal/runtime.hpp>
 
+#include "ledger/purse.hpp"
 #include "node/answers.hpp"
 #include "node/network.hpp"
 #include "support/results.hpp"
@@ -155,6 +156,50 @@ TEST_F(FiveValidators, SettleEachTradeOnceWhileAValidatorAndAMemberOfEtcdAreKill
 
   for (const std::size_t seat : kAll) network.process(seat).signal(SIGTERM);
   for (const std::size_t seat : kAll) EXPECT_EQ(network.process(seat).exit_status(), 0);
+}
+
+void admit_notes(Network& network) {
+  Profile profile = network.genesis.charter().profile;
+  profile.epoch = 1;
+  profile.proof_systems = note_circuits();
+  network.settle(1, network.request(NewEpoch{profile}));
+  network.agree();
+}
+
+TEST_F(FiveValidators, GainNotesByAnEpochAndSettleOnlyOneOfTwoThatSpendTheSame) {
+  Network network;
+  network.open_market();
+  admit_notes(network);
+  Purse purse(network.genesis);
+  const std::vector steps = {purse.transfer("CASH", {}, {0, 0})};
+  const std::array rivals = {purse.prove(steps, 0, seconds_now() + 3600),
+                             purse.prove(steps, 1, seconds_now() + 3600)};
+  for (const std::size_t seat : {1, 2})
+    must(network.client(seat).submit({&rivals.at(seat - 1), 1}, 0s));
+  EXPECT_EQ(network.agree().settled, kOpeningTransactions + 2);
+
+  ReceiptVerifier verifier(network.genesis);
+  for (const std::size_t seat : kAll) {
+    const NotePage page = must(network.client(seat).notes(0));
+    ASSERT_EQ(page.total, 1U);
+    EXPECT_TRUE(must(settled_of(verifier, page.receipts.at(0))).bundle.actions.at(0) ==
+                steps[0].action);
+  }
+}
+
+TEST_F(LongFiveValidators, SettleEightFillsAtOnceWhichALatecomerVerifies) {
+  Network network;
+  network.open_market();
+  admit_notes(network);
+  Purse purse(network.genesis);
+  std::vector<Purse::Step> steps;
+  while (steps.size() < notes::kMaxActions) steps.push_back(purse.fill());
+  const SignedTransaction request = purse.prove(steps, 0, seconds_now() + 3600);
+  network.lose_disk(5);
+  const std::uint64_t height = network.settle(2, request);
+  network.start({5});
+  network.agree();
+  EXPECT_TRUE(must(network.client(5).block(height)).entries.at(0).request == request);
 }
 
 TEST_F(LongFiveValidators, SettleEachTradeOnceWhileEveryProcessIsKilled) {
