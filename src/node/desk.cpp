@@ -177,6 +177,7 @@ Result<void> Desk::answer(const Attempt& attempt, const FinalBlock* made) {
   auto next_known = known->begin();
   for (std::size_t i = 0; i < attempt.tickets.size(); ++i) {
     const Hash& id = attempt.tickets[i].id;
+    // What settled has used its leaves, and what was rejected its proofs.
     Charge unused = attempt.tickets[i].charge;
     (attempt.admissions[i] ? unused.leaves : unused.proofs) = 0;
     quota_.give_back(unused);
