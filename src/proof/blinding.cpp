@@ -19,6 +19,7 @@ void Blinding::draw(const Statement& statement, const Wires& wires,
                        .add(fresh)
                        .add(statement.circuit->id())
                        .add(memory_of(wires.words()))
+                       .add(statement.input)
                        .add(statement.session));
   for (auto* part : {&code_mask, &linear_mask, &quadratic_mask, &pads, &value_pads, &row_masks}) {
     stream.fill(memory_of(part->expose()));

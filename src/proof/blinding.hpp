@@ -9,8 +9,8 @@ struct Blinding {
   // Zeros, which hide nothing.
   explicit Blinding(const Circuit& circuit);
 
-  // From a hash of fresh random bytes, the wires and the session, so that a generator that repeats
-  // itself never masks two different witnesses alike.
+  // From a hash of fresh random bytes, the wires and the statement, so that a generator that
+  // repeats itself never masks two different witnesses alike.
   void draw(const Statement& statement, const Wires& wires,
             std::span<const std::uint8_t, 32> fresh);
 
