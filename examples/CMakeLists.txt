@@ -21,7 +21,7 @@ endif()
 # Each script runs in a temporary folder, which is then removed.
 set(scripts demo records files offline claims audit-log rotate approval certificate encrypt ledger)
 if(OPENSSL_VERSION VERSION_GREATER_EQUAL 3.5)
-  list(APPEND scripts seal tls cluster threshold)
+  list(APPEND scripts seal tls cluster threshold private-dvp private-order)
 endif()
 foreach(script IN LISTS scripts)
   add_test(NAME example_${script}
@@ -32,6 +32,11 @@ foreach(script IN LISTS scripts)
 endforeach()
 if(OPENSSL_VERSION VERSION_LESS 3.5)
   set_tests_properties(example_encrypt PROPERTIES DISABLED ON)
+endif()
+if(TEST example_private-order)
+  # It waits for a reservation to expire, and a slow build needs longer to fill it before then.
+  set_tests_properties(example_private-order PROPERTIES LABELS long)
+  set_property(TEST example_private-order APPEND PROPERTY ENVIRONMENT ORDER_SECONDS=30)
 endif()
 if(TEST example_cluster)
   # Every build uses the one etcd that set-up unpacks.

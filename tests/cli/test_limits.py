@@ -6,6 +6,7 @@ import struct
 import subprocess
 
 import test_threshold
+import test_wallet
 from harness import CommandTest, log_of, read_until
 from publisher import ORIGIN, PublisherTest
 
@@ -366,3 +367,41 @@ class Threshold(Capped, test_threshold.WithGroup):
         turn = f"threshold sign --party ann --approve {approved} y --max-record-size"
         self.refuses(f"{turn} {size - 1}", size - 1)
         self.works(f"{turn} {size}")
+
+
+class Wallets(Capped, test_wallet.WalletTest):
+    limit = 16 << 10
+
+    def start_node(self, *flags, **options):
+        """The node is not what is measured."""
+        self.memory = self.seconds = resource.RLIM_INFINITY
+        said = super().start_node(*flags, **options)
+        del self.memory, self.seconds
+        return said
+
+    def test_texts_at_the_limit_and_past_it(self):
+        position = self.rows("notes -w a --offline")[0]["position"]
+        self.works(f"wallet disclose -w a --offline -o disclosure {position}")
+        self.works("wallet viewing-key -w a -o view")
+        check = "wallet check --receipt issued.json"
+        for name, line, status in [("disclosure", f"{check} @", 1),
+                                   ("a.address", f"{check} --address @ disclosure", 2),
+                                   ("a/wallet.key", "wallet recover --offline -w again @", 2),
+                                   ("view", "wallet watch --offline -w watched @", 2)]:
+            self.write("long", self.read(name).ljust(self.limit + 1))
+            for path in ["long", "/dev/zero"]:
+                self.refuses(line.replace("@", path), self.limit, status=status)
+            self.works(line.replace("@", self.write("full", self.read(name).ljust(self.limit))))
+        self.refuses("wallet take -w v /dev/zero", self.limit)
+
+    def test_a_proof_with_the_longest_message_and_memo(self):
+        pay = f"wallet {test_wallet.PAY} 1 --offline -o request.json"
+        self.assertIn(b" 67 ", self.ends(f"{pay} --message {'m' * 68}", 2)[1])
+        self.assertIn(b" 256 ", self.ends(f"{pay} --memo {'m' * 257}", 1)[1])
+        self.memory = BASE + 464 * MIB
+        self.works(f"{pay} --message {'m' * 67} --memo {'m' * 256}")
+
+    def test_no_address_is_handed_out_that_recovery_would_miss(self):
+        for _ in range(19):
+            self.works("wallet address -w v --new")
+        self.assertIn(b" 20 ", self.ends("wallet address -w v --new", 1)[1])

@@ -1,0 +1,454 @@
+"""Wallets of private notes, against `twinseal node` on loopback. Each action costs a proof."""
+
+import http.server
+import json
+import os
+import pty
+import re
+import shutil
+import stat
+import tempfile
+import threading
+import time
+import unittest
+from pathlib import Path
+
+import test_ledger
+from harness import PATIENCE, as_people_save_it, objects, read_until
+
+PAY = "pay -w b --to a.address --asset EUR --amount"
+SALE = "-w a --give BOND=7 --to b.address --get EUR=700"
+PURCHASE = "-w b --give EUR=700 --to a.address --get BOND=7"
+RESERVE = "reserve --venue v.address"
+SELL = f"{RESERVE} -w a --give BOND=10 --get EUR=1000"
+BUY = f"{RESERVE} -w b --give EUR=505 --get BOND=5"
+
+
+@unittest.skipIf(test_ledger.REDUCED, "wallets need OpenSSL 3.5")
+class WalletTest(test_ledger.MarketTest):
+    """A new epoch has admitted notes. Wallet a holds 10 BOND, b 1000 EUR, and the venue v none."""
+
+    funded = None
+
+    def setUp(self):
+        super().setUp()
+        if WalletTest.funded is None:
+            self.fund()
+            funded = tempfile.TemporaryDirectory()
+            unittest.addModuleCleanup(funded.cleanup)
+            shutil.copytree(self.folder, Path(funded.name, "folder"))
+            shutil.copytree(self.home, Path(funded.name, "home"))
+            WalletTest.funded = Path(funded.name)
+        shutil.copytree(self.funded / "folder", self.folder, dirs_exist_ok=True)
+        shutil.copytree(self.funded / "home", self.home, dirs_exist_ok=True)
+
+    def fund(self):
+        self.start_node()
+        self.settle("new-epoch --notes")
+        for name, flag in [("a", ""), ("b", ""), ("v", "--venue")]:
+            self.wallet(f"create -w {name}")
+            self.wallet(f"address -w {name} {flag} -o {name}.address")
+        self.wallet("issue -w b --issuer bank --to a.address --asset BOND --amount 10 "
+                    f"--receipt issued.json {test_ledger.KEYS['bank']}")
+        self.wallet(f"deposit -w b --from bob --asset EUR --amount 1000 {test_ledger.KEYS['bob']}")
+        self.wallet("sync -w a")
+        self.stop_node()
+
+    def wallet(self, line, status=0, says=(), feed=b""):
+        """Returns its output, after checking what it says on standard error."""
+        output, said = self.run_line(f"wallet {line}", status, feed)
+        for part in [says] if isinstance(says, str) else says:
+            self.assertIn(part, said, line)
+        return output.decode()
+
+    def rows(self, line):
+        return objects(self.wallet(f"{line} --json"))
+
+    def held(self, name, flags=""):
+        return {row["asset"]: (row["available"], row["reserved"])
+                for row in self.rows(f"balance -w {name} {flags}")[0]["balances"]}
+
+    def drafts(self, name):
+        return [row["id"] for row in self.rows(f"drafts -w {name} --offline")]
+
+    def paid(self, name):
+        return [row for row in self.rows(f"history -w {name}") if row["type"] == "paid"]
+
+    def inspect(self, name, flags=""):
+        return json.loads(self.run_line(f"inspect --json {flags} {name}")[0])
+
+    def mode(self, name):
+        return stat.S_IMODE((self.folder / name).stat().st_mode)
+
+    def relay(self, forwards=False, delay=0):
+        """It hangs up on a submission, after passing it on or not, and delays pages of notes."""
+        test = self
+
+        class Handler(http.server.BaseHTTPRequestHandler):
+            def do_GET(self):
+                time.sleep(delay if "notes" in self.path else 0)
+                connection = test.connect()
+                connection.request("GET", self.path, headers=self.headers)
+                response = connection.getresponse()
+                body = response.read()
+                self.send_response(response.status)
+                self.send_header("Content-Length", len(body))
+                self.send_header("Connection", "close")
+                self.end_headers()
+                self.wfile.write(body)
+
+            def do_POST(self):
+                body = self.rfile.read(int(self.headers["Content-Length"]))
+                if forwards:
+                    test.post(body)
+
+            def log_message(self, *_):
+                pass
+
+        server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        return f"--node 127.0.0.1:{server.server_port}"
+
+
+class Folders(WalletTest):
+    """None of these needs a proof."""
+
+    def test_every_help_says_experimental_and_every_flag_is_in_the_manual(self):
+        manual = (test_ledger.ROOT / "docs/notes.md").read_text()
+        manual += (test_ledger.ROOT / "docs/ledger.md").read_text()
+        commands = re.findall(r"^  ([a-z-]+)  +[A-Z]", self.wallet("--help"), re.MULTILINE)
+        self.assertGreater(len(commands), 30)
+        for command in commands:
+            flags, examples = self.wallet(f"{command} --help").split("Examples:")
+            self.assertIn("(experimental)", flags)
+            self.assertIn(f"twinseal wallet {command} ", examples)
+            self.assertRegex(manual, rf"(`|wallet ){command}\b")
+            for flag in set(re.findall(r"--[a-z-]+", flags)) - {"--help", "--output", "--key"}:
+                self.assertIn(flag, manual, command)
+
+    def test_nothing_of_a_wallet_is_overwritten(self):
+        self.wallet("create -w new")
+        self.wallet("backup -w new -o secret")
+        self.wallet("viewing-key -w new -o view")
+        self.assertEqual([self.mode(name) for name in ["new", "new/wallet.key", "new/wallet.db",
+                                                       "secret", "view"]], [0o700] + [0o600] * 4)
+        os.symlink("new/genesis.json", self.folder / "link")
+        names = ["new/wallet.key", "new/wallet.db", "new/genesis.json", "link", "secret", "view"]
+        before = [self.read(name) for name in names]
+        for name in names:
+            for line in ["wallet address -w a", "wallet address -w new", "wallet backup -w a",
+                         "wallet viewing-key -w a", "canon genesis.json"]:
+                self.assertIn("overwr", self.run_line(f"{line} -o {name}", 2)[1], line)
+        for line in ["create -w new", "recover -w new secret", "recover -w new",
+                     "watch -w new view"]:
+            self.wallet(line, 2, "never overwritten")
+        self.assertEqual([self.read(name) for name in names], before)
+
+    def test_inspect_names_each_file_and_shows_no_secret(self):
+        self.wallet("viewing-key -w a --full -o view")
+        (note,) = self.rows("notes -w a --offline")
+        self.wallet(f"disclose -w a --offline -o disclosure {note['position']}")
+        address = self.rows("address -w a")[0]
+        ledger = self.inspect("genesis.json")["genesis"][:64]
+        for name, facts in {
+            "a/wallet.key": {"type": "wallet_secret", "encrypted": False},
+            "a/wallet.db": {"type": "wallet_database", "encrypted": True},
+            "view": {"type": "wallet_viewing_key", "ledger": ledger, "view": "full"},
+            "a.address": {"type": "wallet_address", "ledger": ledger, "owner": address["owner"],
+                          "venue": False},
+            "disclosure": {"type": "wallet_disclosure", "verified": False, "ledger": ledger,
+                           "owner": address["owner"], "position": note["position"],
+                           "asset": "BOND", "amount": 10, "serial": 0},
+        }.items():
+            self.assertEqual(self.inspect(name), facts)
+        self.write("cut", self.read("a/wallet.key")[:-3])
+        self.fails(["inspect", "cut"], "checksum")
+
+    def test_a_secret_is_never_taken_as_an_argument_or_printed(self):
+        self.wallet("viewing-key -w a -o view")
+        for secret in [self.read("a/wallet.key").decode().strip(), self.read("view").decode()]:
+            for typed in [secret, secret.lower(), f"--wallet={secret}"]:
+                said = self.fails(["wallet", "recover", "-w", "new", typed], "holds a secret key")
+                self.assertNotIn(secret[20:40].lower(), said.decode().lower())
+        self.wallet("create -w twinseal-wallet-1")
+        for command in ["backup", "viewing-key"]:
+            self.assertEqual(self.wallet(f"{command} -w a -o -", 2, "never printed"), "")
+        self.wallet("pay -w b --to a/wallet.key --asset EUR --amount 1", 2,
+                    "a master secret, and not an address")
+
+    def test_a_passphrase_covers_the_secret_and_its_copies(self):
+        self.write("right", b"correct horse\n")
+        self.write("wrong", b"battery staple\n")
+        right = "--passphrase-file right"
+        self.wallet(f"recover -w safe --offline {right} a/wallet.key")
+        self.wallet("address -w safe", 2, "passphrase")
+        self.wallet("address -w safe --passphrase-file wrong", 2, "passphrase")
+        self.assertEqual(self.wallet(f"address -w safe {right}").encode(), self.read("a.address"))
+        self.wallet(f"backup -w safe {right} -o copy", says="encrypted")
+        self.assertEqual(self.inspect("copy", right), {"type": "wallet_secret", "encrypted": True})
+        self.wallet(f"backup -w safe {right} --plain -o text")
+        self.assertEqual(self.read("text"), self.read("a/wallet.key"))
+
+    def test_a_lost_database_is_made_again(self):
+        self.start_node()
+        history = self.rows("history -w b")
+        self.assertEqual([(row["type"], row["amount"]) for row in history],
+                         [("paid", 10), ("note", 1000)])
+        (self.folder / "b/wallet.db").unlink()
+        self.wallet("balance -w b", 2, ["secret is there", "twinseal wallet recover -w b"])
+        self.wallet("create -w b", 2, "without a SECRET")
+        self.wallet("recover -w b", says="scanned 2 transactions")
+        self.assertEqual(self.rows("history -w b"), history)
+        self.assertIn("EUR: 1000 (10.00) available", self.wallet("balance -w b --decimals"))
+        self.assertIn("EUR: 1000 available", self.wallet("balance -w b"))
+
+    def test_a_terminal_is_shown_how_far_a_long_scan_is(self):
+        self.start_node()
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        process = self.start(f"wallet sync -w v {self.relay(delay=0.6)}".split(), stderr=theirs)
+        read_until(ours, b"scanning: 2 of 2 transactions\r\x1b[K")
+        self.assertEqual(process.communicate(timeout=PATIENCE)[0], b"scanned 2 transactions\n")
+
+    def test_another_ledger_is_refused_and_leaves_nothing(self):
+        self.run_line(f"{test_ledger.GENESIS} --time 2020-01-01 -o other.json")
+        self.wallet("viewing-key -w a -o view")
+        self.wallet("watch -w new --genesis other.json view", 2, "another ledger")
+        self.wallet("recover -w new view", 2, "wallet watch")
+        self.assertFalse((self.folder / "new").exists())
+        self.wallet("create -w far --genesis other.json")
+        self.wallet("address -w far -o far.address")
+        self.wallet("pay -w b --to far.address --asset EUR --amount 1 --offline -o x", 1,
+                    "wrong_scope")
+        self.start_node()
+        self.wallet("sync -w far", 2, "wrong_scope")
+        self.write("a/genesis.json", self.read("other.json"))
+        self.wallet("address -w a", 2, "not the genesis")
+
+    def test_texts_read_the_same_however_they_were_saved(self):
+        position = self.rows("notes -w a --offline")[0]["position"]
+        disclosure = self.wallet(f"disclose -w a --offline {position}").encode()
+        for way in as_people_save_it(b""):
+            for name, text in [("secret", self.read("a/wallet.key")), ("disclosure", disclosure),
+                               ("address", self.read("a.address"))]:
+                wrapped = b"\n".join(text[i:i + 60] for i in range(0, len(text), 60))
+                self.write(name, as_people_save_it(wrapped)[way])
+            self.wallet("check --receipt issued.json --address address disclosure")
+            self.wallet(f"recover -w '{way}' --offline secret")
+            self.assertEqual(self.read(f"{way}/wallet.key"), self.read("a/wallet.key"))
+
+    def test_mistakes_are_named_and_leave_no_draft(self):
+        away = "--offline -o x"
+        for line, (status, message) in {
+            "balance -w nowhere": (2, "is no wallet"),
+            "balance -w b": (2, "--node"),
+            f"{PAY} 1.50 {away}": (2, "smallest unit"),
+            f"{PAY} 1001 {away}": (1, "insufficient_funds"),
+            f"{PAY} 1 --offline": (2, "--output"),
+            f"{PAY} 1 --expires 2020-01-01 {away}": (2, "has passed"),
+            f"{PAY} 1 --sent x --receipt ./x": (2, "a file of its own"),
+            f"{PAY} 1 --offline -o missing/x": (2, "missing"),
+            f"{PAY} 1".replace("a.address", self.read("a.address").decode()):
+                (2, "given as a file"),
+            "issue -w b --issuer bank --asset EUR --amount 1": (2, "must sign"),
+            f"issue -w b --issuer bank --asset EUR --amount 1 -k absent --as bank/bank-1 {away}":
+                (2, "absent"),
+            f"merge -w b --asset EUR {away}": (1, "no two"),
+            f"offer -w b --give 5 --to a.address --get BOND=1 {away}": (2, "ASSET=N"),
+            f"accept {PURCHASE} issued.json {away}": (1, "refused"),
+            f"{BUY} --until +1h": (2, "--ticket"),
+            f"{BUY} --until 2020-01-01 {away}": (2, "has passed"),
+            f"{BUY} --until +1h {away}".replace("v.address", "a.address"): (2, "not a venue's"),
+            f"refund -w b {away}": (1, "no open reservation"),
+            f"fill -w v --order 1=1 {away}": (2, "twice"),
+            f"fill -w v --order 1=1 --order 2=1 --release 3 {away}": (2, "neither"),
+            f"release -w v 0 {away}": (1, "not_found"),
+            f"drop -w b --offline {'0' * 96}": (1, "no such draft"),
+            "address -w b --index 1": (1, "not_found"),
+        }.items():
+            with self.subTest(line[:80]):
+                self.wallet(line, status, message)
+                self.assertFalse((self.folder / "x").exists())
+        self.assertEqual(self.drafts("b"), [])
+
+
+class Payments(WalletTest):
+    def test_a_payment_is_seen_by_those_who_may_see_it(self):
+        self.start_node()
+        self.wallet("address -w a --new -o second.address", says="address 1")
+        message = "\x1b[2J\n9: 1000000 EUR"
+        self.wallet(f"pay -w b --to second.address --asset EUR --amount 317 --message '{message}' "
+                    "--receipt receipt.json --sent sent")
+        self.assertEqual(self.held("b", "--offline"), {"EUR": (683, 0)})
+        note = self.rows("notes -w a")[1]
+        self.assertEqual([note[name] for name in ["amount", "origin", "address", "message"]],
+                         [317, "payment", 1, message])
+        text = self.wallet("notes -w a")
+        self.assertEqual(len(text.splitlines()), 2)
+        self.assertNotIn("\x1b", text)
+        self.assertEqual(self.inspect("sent")["id"], self.inspect("receipt.json")["id"])
+        self.assertNotIn(b"EUR", self.read("receipt.json"))
+        self.assertEqual(self.inspect("receipt.json")["movements"], [])
+
+        for name, flag in [("incoming", ""), ("full", "--full")]:
+            self.wallet(f"viewing-key -w b {flag} -o {name}.view")
+            self.wallet(f"watch -w {name} {name}.view")
+            self.wallet(f"pay -w {name} --to a.address --asset EUR --amount 1", 1, "not_authorised")
+        self.assertEqual(self.rows("history -w full"), self.rows("history -w b"))
+        self.assertEqual(self.rows("balance -w incoming")[0]["balances"],
+                         [{"asset": "EUR", "received": 1683}])
+        self.assertNotRegex(self.wallet("balance -w incoming") + self.wallet("history -w incoming"),
+                            "available|spent|paid")
+
+        self.wallet(f"disclose -w b -o disclosure {self.paid('b')[-1]['position']}")
+        (verdict,) = self.rows("check --address second.address disclosure")
+        self.assertEqual((verdict["verdict"], verdict["amount"]), ("accepted", 317))
+        self.stop_node()
+        self.assertEqual(self.rows("check --address second.address --receipt receipt.json "
+                                   "disclosure"), [verdict])
+        self.write("forged", self.read("receipt.json").replace(b'"height":', b'"height":1'))
+        for flags, reason in [("--address a.address --receipt receipt.json", "another address"),
+                              ("--receipt issued.json", "another transaction"),
+                              ("--receipt forged", "the receipt: ")]:
+            refusal = self.wallet(f"check {flags} disclosure", 1)
+            self.assertIn(reason, refusal)
+            self.assertNotIn("amount", refusal)
+
+    def test_value_crosses_to_accounts_and_out_of_the_supply(self):
+        self.start_node()
+        self.wallet("deposit -w b --from bob --asset EUR --amount 500 -o request.json")
+        self.assertEqual(self.ask("submit request.json", 1)["fate"], "rejected")
+        self.ledger(f"sign {test_ledger.KEYS['bob']} request.json")
+        self.ledger("submit request.json")
+        self.wallet("merge -w b --asset EUR")
+        self.assertEqual([row["amount"] for row in self.rows("notes -w b")], [1500])
+        self.wallet("withdraw -w b --to alice --asset EUR --amount 200")
+        self.wallet("redeem -w b --asset EUR --amount 1300 --beneficiary 'account 17' "
+                    "--receipt receipt.json")
+        receipt = self.inspect("receipt.json")
+        self.assertEqual((receipt["memo"], receipt["new_notes"]), ("account 17", 0))
+        self.assertEqual(self.held("b"), {})
+        self.assertEqual(self.holdings("alice")["EUR"], (200, 0))
+        self.assertEqual(self.ask("asset EUR")["supply"], 98700)
+
+    def test_a_rejection_or_a_used_up_quota_drops_the_draft(self):
+        self.start_node(config={"limits": {"quota_proofs": 1}})
+        fate = self.wallet("withdraw -w b --to nobody --asset EUR --amount 1", 1)
+        self.assertIn("rejected", fate)
+        self.assertEqual(self.drafts("b"), [])
+        self.wallet(f"{PAY} 1", 2, "busy")
+        self.assertEqual(self.drafts("b"), [])
+
+    def test_nobody_pays_twice_after_a_lost_connection(self):
+        self.start_node()
+        for forwards, left in [(False, 900), (True, 800)]:
+            _, said = self.run_line(f"wallet {PAY} 100 {self.relay(forwards)}", 2)
+            (draft,) = self.drafts("b")
+            self.assertIn(f'do not pay again: "twinseal wallet resend -w b {draft}"', said)
+            if not forwards:
+                self.wallet(f"{PAY} 100", 1, ["1 earlier draft may settle", "insufficient_funds"])
+            for _ in range(2):
+                (fate,) = self.rows(f"resend -w b {draft}")
+                self.assertEqual((fate["id"], fate["fate"]), (draft, "settled"))
+            self.assertEqual((self.held("b"), self.drafts("b")), ({"EUR": (left, 0)}, []))
+
+
+class Exchanges(WalletTest):
+    def test_each_side_gets_what_it_stated_or_nothing_moves(self):
+        self.start_node()
+        self.wallet(f"offer {SALE} --expires +2h -o offer.json")
+        self.wallet(f"accept {PURCHASE} offer.json", 1, ["could wait until", "--latest-end"])
+        accept = "offer.json --latest-end +3h -o answer.json"
+        self.wallet(f"accept {PURCHASE.replace('BOND=7', 'BOND=8')} {accept}", 1,
+                    "does not deliver")
+        self.assertEqual(self.drafts("b"), [])
+        self.wallet("complete -w a offer.json", 1, "does not deliver")
+        self.wallet(f"accept {PURCHASE.replace('700', '699')} {accept}")
+        self.wallet("complete -w a answer.json", 1, "does not deliver")
+        self.wallet(f"drop -w b {self.drafts('b')[0]}", says="can still settle")
+
+        until = self.rows("drafts -w a")[0]["until"]
+        self.wallet(f"accept {PURCHASE} {accept}", says=f"may wait until {until}")
+        self.assertEqual(self.ask("submit answer.json", 1)["reason"], "invalid_proof")
+        answer = json.loads(self.read("answer.json"))
+        answer["proofs"][1] = answer["proofs"][1][:-2]
+        self.write("cut.json", json.dumps(answer).encode())
+        self.wallet("complete -w a cut.json", 1, "invalid_proof")
+        self.assertEqual(self.rows("complete -w a answer.json"),
+                         self.rows("complete -w a answer.json"))
+        self.assertEqual(self.held("a"), {"BOND": (3, 0), "EUR": (700, 0)})
+        self.assertEqual(self.held("b"), {"BOND": (7, 0), "EUR": (300, 0)})
+        self.assertEqual(self.drafts("a") + self.drafts("b"), [])
+
+    def test_a_venue_fills_within_the_limits(self):
+        self.start_node()
+        self.wallet(f"{SELL} --until +10m --ticket sale")
+        self.wallet(f"{BUY} --until +1h -o request.json", says="wallet ticket")
+        self.ledger("submit request.json")
+        (note,) = [row for row in self.rows("notes -w b") if row["reserved"]]
+        self.wallet(f"ticket -w b --venue v.address -o purchase {note['position']}")
+        self.assertEqual(self.inspect("sale")["type"], "wallet_ticket")
+        self.wallet("take -w b sale", 1, "invalid_ciphertext")
+        sale, purchase = (self.rows(f"take -w v {name}")[0] for name in ["sale", "purchase"])
+        self.assertEqual((sale["want"], sale["numerator"], sale["denominator"]), ("EUR", 100, 1))
+        fill = f"fill -w v --order {sale['position']}=4 --order {purchase['position']}="
+        for payment in [399, 405]:
+            self.wallet(f"{fill}{payment}", 1, "limit_crossed")
+        self.wallet(f"{fill}402 --release {purchase['position']}")
+        self.assertEqual(self.held("a"), {"BOND": (0, 6), "EUR": (402, 0)})
+        self.assertEqual(self.held("b"), {"BOND": (4, 0), "EUR": (598, 0)})
+        self.assertEqual([row["amount"] for row in self.rows("orders -w v")], [6])
+        self.wallet("refund -w a", 1, "not_yet_valid")
+        self.wallet("take -w v sale", 1, "replayed")
+
+
+class Long(WalletTest):
+    def test_a_refund_needs_no_other_block_and_starts_as_any_payment_does(self):
+        self.start_node()
+        expiry = int(time.time()) + 15
+        self.wallet(f"{SELL} --until @{expiry} --ticket sale")
+        position = self.rows("take -w v sale")[0]["position"]
+        time.sleep(max(0, expiry - time.time()))
+        self.wallet(f"release -w v {position}", 1, "expired")
+        self.wallet("refund -w a --receipt refund.json", says="waiting")
+        self.assertEqual(self.held("a"), {"BOND": (10, 0)})
+        self.wallet(f"{PAY} 1 --offline -o payment.json")
+        for name in ["refund.json", "payment.json"]:
+            self.assertRegex(self.inspect(name)["not_before"], "0Z$")
+
+    def test_spending_first_withdraws_from_a_deal(self):
+        self.start_node()
+        self.wallet(f"offer {SALE} -o offer.json")
+        self.wallet(f"accept {PURCHASE} -o answer.json offer.json")
+        self.wallet(f"drop -w b {self.drafts('b')[0]}")
+        self.wallet("pay -w b --to b.address --asset EUR --amount 1000")
+        self.assertIn("replayed", self.wallet("complete -w a answer.json", 1))
+        self.assertEqual((self.held("a"), self.drafts("a")), ({"BOND": (10, 0)}, []))
+
+    def test_only_the_payee_claims_a_note_and_only_once(self):
+        self.start_node()
+        self.wallet(f"disclose -w b -o disclosure {self.paid('b')[0]['position']}")
+        self.wallet("claim -w b disclosure", 1, "not_authorised")
+        self.wallet("claim -w a disclosure")
+        self.wallet("claim -w a disclosure", 1, "replayed")
+        self.assertEqual(self.held("a"), {"BOND": (10, 0)})
+
+    def test_a_payment_that_was_pending_settles_once(self):
+        self.start_node()
+        self.wallet(f"{PAY} 100 --wait 0", 3, "do not pay again")
+        self.wallet(f"resend -w b {self.drafts('b')[0]}")
+        self.assertEqual(self.held("b"), {"EUR": (900, 0)})
+
+    def test_an_amount_in_too_many_notes_is_merged_first(self):
+        self.start_node()
+        deposit = f"deposit -w v --from bob --asset EUR --amount 1 {test_ledger.KEYS['bob']}"
+        for _ in range(17):
+            self.wallet(deposit)
+        pay = "pay -w v --to a.address --asset EUR --amount 17"
+        self.wallet(pay, 1, ["more than 16 notes", "merge"])
+        self.wallet("merge -w v --asset EUR")
+        self.wallet(pay)
+        self.assertEqual((self.held("v"), self.held("a")["EUR"]), ({}, (17, 0)))
