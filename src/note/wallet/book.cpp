@@ -1,5 +1,6 @@
 #include "note/wallet/book.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/fail.hpp"
@@ -64,6 +65,29 @@ std::size_t most_for(const Book& book) {
   return most;
 }
 
+bool has_sound_entries(const Book& book, const Entries& entries) {
+  return std::ranges::all_of(entries, [&](const auto& item) {
+    const auto& [position, entry] = item;
+    return position < book.tree.size() && entry.address < book.window() &&
+           entry.origin <= Origin::claim && entry.opening.message.size() <= kMaxMessageSize &&
+           (&entries != &book.orders || (entry.opening.reserved && entry.nullifier));
+  });
+}
+
+// Whoever has a viewing key can write a book that opens under it.
+bool is_sound(const Book& book) {
+  const auto is_name = [](const std::string& name) { return name.size() <= kMaxAssetNameSize; };
+  return book.addresses_paid <= book.tree.size() * kAddressGap &&
+         book.addresses >= std::max(book.addresses_paid, 1U) &&
+         book.addresses <= book.addresses_paid + kAddressGap &&
+         has_sound_entries(book, book.held) && has_sound_entries(book, book.paid) &&
+         has_sound_entries(book, book.orders) &&
+         std::ranges::all_of(book.names, [&](const auto& item) { return is_name(item.second); }) &&
+         std::ranges::all_of(book.drafts, [&](const Draft& draft) {
+           return draft.bundle.check() && is_name(draft.due.asset);
+         });
+}
+
 Quantity quantity_of(const Book& book, const Entry& entry) {
   return {book.asset_name(entry.opening.note.asset), entry.opening.note.value};
 }
@@ -114,9 +138,14 @@ Result<Book> Book::decode(const Hashes& hashes, ByteView bytes) {
     while (draft.witnesses.size() < draft.bundle.actions.size())
       draft.witnesses.emplace_back(in.sized());
   });
-  if (!whole || !in.at_end()) return fail(Reason::io_error, "the wallet's contents are malformed");
+  if (!whole || !in.at_end()) return malformed_book();
   book.tree = *tree;
+  if (!is_sound(book)) return malformed_book();
   return book;
+}
+
+std::unexpected<Error> malformed_book() {
+  return fail(Reason::io_error, "the wallet's contents are malformed");
 }
 
 std::string Book::asset_name(const Word& asset) const {
@@ -137,7 +166,7 @@ Overview overview_of(const Book& book) {
         overview.notes.emplace_back(position, quantity_of(book, entry), entry.address, entry.origin,
                                     entry.time, entry.opening.message, std::nullopt, entry.spent);
     if (entry.opening.reserved) note.limit = limit_of(book, *entry.opening.reserved);
-    if (entry.spent) continue;
+    if (entry.spent || entry.origin == Origin::claim) continue;
     Balance& balance = balances.try_emplace(note.quantity.asset, note.quantity.asset).first->second;
     Amount& total = note.limit ? balance.reserved : balance.available;
     // Only an incoming viewing key, which counts what has been spent too, can pass the supply.

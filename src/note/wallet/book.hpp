@@ -14,6 +14,9 @@
 
 namespace twinseal::settle::notes {
 
+// As in a bundle.
+inline constexpr std::size_t kMaxAssetNameSize = 64;
+
 // A note in the tree whose opening is known.
 struct Entry {
   Opening opening;
@@ -42,6 +45,7 @@ struct Draft {
 struct Book {
   explicit Book(const Hashes& hashes) : tree(hashes) {}
 
+  // Takes only a book that the rest of the wallet can rely on.
   static Result<Book> decode(const Hashes& hashes, ByteView bytes);
   [[nodiscard]] SecretBytes encode() const;
 
@@ -67,6 +71,8 @@ struct Book {
   Entries orders;
   std::vector<Draft> drafts;
 };
+
+std::unexpected<Error> malformed_book();
 
 Overview overview_of(const Book& book);
 Order order_of(const Book& book, std::uint64_t position);

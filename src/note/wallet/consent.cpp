@@ -9,22 +9,40 @@
 namespace twinseal::settle::notes {
 namespace {
 
-// Only ordinary notes from others' actions count, and only once their envelopes have opened.
-bool is_delivered(const Session& session, const Bundle& bundle, const Consent& consent) {
-  const Quantity& due = consent.draft->due;
-  const Word asset = session.hashes().asset(due.asset);
-  Amount lacking = due.amount;
+// Those that are not the draft's.
+std::vector<const Transfer*> other_transfers(const Bundle& bundle, const Consent& consent) {
+  std::vector<const Transfer*> others;
   for (std::size_t place = 0; place < bundle.actions.size(); ++place) {
     const Transfer* const transfer = std::get_if<Transfer>(&bundle.actions[place]);
-    if (transfer == nullptr || std::ranges::count(consent.places, place) > 0) continue;
+    if (transfer != nullptr && std::ranges::count(consent.places, place) == 0) {
+      others.push_back(transfer);
+    }
+  }
+  return others;
+}
+
+// Only ordinary notes count, and only once their envelopes have opened.
+Result<void> check_delivered(const Session& session, const std::vector<const Transfer*>& others,
+                             const Quantity& due) {
+  const Word asset = session.hashes().asset(due.asset);
+  Amount lacking = due.amount;
+  for (const Transfer* const transfer : others) {
     for (const Output& output : transfer->outputs) {
+      // Another file of the same secret may have drafted it. Then its change would pass for a
+      // payment, or one output would settle both drafts.
+      if (session.sent(*transfer, output)) {
+        return fail(Reason::not_found,
+                    "the transaction has an action of this wallet besides its draft");
+      }
       const std::optional<Entry> entry = session.receive(output);
       if (entry && !entry->opening.reserved && entry->opening.note.asset == asset) {
         lacking -= std::min(lacking, entry->opening.note.value);
       }
     }
   }
-  return lacking == 0;
+  if (lacking == 0) return {};
+  return fail(Reason::content_mismatch, "the transaction does not deliver this wallet all its {}",
+              printable(due.asset));
 }
 
 }  // namespace
@@ -54,9 +72,10 @@ Result<Consent> consent_to(const Session& session, const Bundle& bundle) {
       bundle.not_after != drafted.not_after) {
     return fail(Reason::not_found, "the transaction changes this wallet's actions, times or memo");
   }
-  if (is_delivered(session, bundle, consent)) return consent;
-  return fail(Reason::content_mismatch, "the transaction does not deliver this wallet all its {}",
-              printable(consent.draft->due.asset));
+  const Result<void> delivered =
+      check_delivered(session, other_transfers(bundle, consent), consent.draft->due);
+  if (!delivered) return pass_on(delivered);
+  return consent;
 }
 
 }  // namespace twinseal::settle::notes

@@ -5,6 +5,7 @@
 #include <twinseal/settle/notes/wallet.hpp>
 
 #include "base/fail.hpp"
+#include "base/secret_vector.hpp"
 #include "note/wallet/text.hpp"
 #include "note/wallet/wiped_text.hpp"
 #include "seal/aead.hpp"
@@ -15,7 +16,6 @@ namespace {
 constexpr std::uint8_t kOrdinaryNote = 0;
 constexpr std::uint8_t kReservedNote = 1;
 
-constexpr std::size_t kOpeningSize = 256;
 constexpr std::size_t kNoteSize = kSenderCopySize - Aead::kTagSize;
 constexpr std::size_t kTermsSize = 3 * sizeof(Word) + 2 * kPriceSize;
 constexpr std::size_t kTicketSize = 8 + kNoteSize + 2 * sizeof(Word) + 8 + kTermsSize;
@@ -96,12 +96,9 @@ Reserved read_reserved(Reader& in) {
           read_terms(in)};
 }
 
-Result<void> seal_output(const Hashes& hashes, const Opening& opening, const SuiteKey& recipient,
-                         const Word& ovk, Output& output) {
+void write_opening(Writer& out, const Opening& opening) {
   const Note& note = opening.note;
   const Reserved reserved = opening.reserved.value_or(Reserved{});
-  WipedText plaintext(kOpeningSize);
-  Writer out = plaintext.writer();
   out.number<std::uint8_t>(opening.reserved ? kReservedNote : kOrdinaryNote)
       .bytes(note.asset)
       .bytes(note.r)
@@ -109,16 +106,43 @@ Result<void> seal_output(const Hashes& hashes, const Opening& opening, const Sui
       .number<std::uint64_t>(reserved.expiry);
   write_terms(out, reserved.terms);
   out.literal(opening.message).bytes(Bytes(kMaxMessageSize - opening.message.size()));
+}
+
+std::optional<Opening> read_opening(const Hashes& hashes, const AddressKeys& keys, bool has_nk,
+                                    ByteView plaintext) {
+  Reader in(plaintext);
+  const auto kind = in.number<std::uint8_t>();
+  // The owner is never taken from the envelope, so a note that matches is one that this key spends.
+  Opening opening = {.note = {keys.owner, in.array<sizeof(Word)>(), in.array<sizeof(Word)>(),
+                              in.number<std::uint64_t>()}};
+  const auto expiry = in.number<std::uint64_t>();
+  const Terms terms = read_terms(in);
+  const std::string_view message = text_of(in.bytes(kMaxMessageSize));
+  if (!in.at_end()) return std::nullopt;
+  opening.message = message.substr(0, message.find_last_not_of('\0') + 1);
+  if (kind == kOrdinaryNote) return opening;
+  if (kind != kReservedNote || !has_nk) return std::nullopt;
+  opening.reserved = reserved_by(hashes, keys, opening.note.r, expiry, terms);
+  opening.note.owner = hashes.owner(opening.reserved->authority(hashes));
+  return opening;
+}
+
+Result<void> seal_output(const Hashes& hashes, const Opening& opening, const SuiteKey& recipient,
+                         const Word& ovk, const Nullifiers& spent, Output& output) {
+  WipedText plaintext(kOpeningSize);
+  Writer out = plaintext.writer();
+  write_opening(out, opening);
   const Result<Bytes> envelope = sealed_to(recipient, terms_for(output), plaintext.bytes());
   if (!envelope) return pass_on(envelope);
   output.envelope = Reader(*envelope).array<kEnvelopeSize>();
 
   WipedText copy(kNoteSize);
   out = copy.writer();
-  write_note(out, note);
+  write_note(out, opening.note);
   const std::span sealed(output.sender_copy);
   copy_cipher(hashes, ovk, output)
-      .seal(kCopyNonce, {}, copy.bytes(), sealed.first<kNoteSize>(), sealed.last<Aead::kTagSize>());
+      .seal(kCopyNonce, memory_of(std::span<const Word>(spent)), copy.bytes(),
+            sealed.first<kNoteSize>(), sealed.last<Aead::kTagSize>());
   return {};
 }
 
@@ -128,30 +152,19 @@ std::optional<Opening> open_output(const Keyring& keyring, std::uint32_t index,
       opened_by(keyring[index], terms_for(output), output.envelope);
   if (!plaintext) return std::nullopt;
   const Hashes& hashes = keyring.hashes();
-  Reader in(plaintext->expose());
-  const auto kind = in.number<std::uint8_t>();
-  // The owner is never taken from the envelope, so a note that matches is one that this key spends.
-  Opening opening = {.note = {keyring.keys(index).owner, in.array<sizeof(Word)>(),
-                              in.array<sizeof(Word)>(), in.number<std::uint64_t>()}};
-  const auto expiry = in.number<std::uint64_t>();
-  const Terms terms = read_terms(in);
-  const std::string_view message = text_of(in.bytes(kMaxMessageSize));
-  opening.message = message.substr(0, message.find_last_not_of('\0') + 1);
-  if (kind == kReservedNote && keyring.sees_spends()) {
-    opening.reserved = reserved_by(hashes, keyring.keys(index), opening.note.r, expiry, terms);
-    opening.note.owner = hashes.owner(opening.reserved->authority(hashes));
-  } else if (kind != kOrdinaryNote) {
-    return std::nullopt;
-  }
-  return is_opened_by(hashes, output, opening.note) ? std::optional(opening) : std::nullopt;
+  std::optional<Opening> opening =
+      read_opening(hashes, keyring.keys(index), keyring.sees_spends(), plaintext->expose());
+  if (opening && !is_opened_by(hashes, output, opening->note)) opening.reset();
+  return opening;
 }
 
-std::optional<Note> open_sender_copy(const Hashes& hashes, const Word& ovk, const Output& output) {
+std::optional<Note> open_sender_copy(const Hashes& hashes, const Word& ovk, const Nullifiers& spent,
+                                     const Output& output) {
   const std::span sealed(output.sender_copy);
   SecretArray<kNoteSize> plaintext;
   if (!copy_cipher(hashes, ovk, output)
-           .open(kCopyNonce, {}, sealed.first<kNoteSize>(), sealed.last<Aead::kTagSize>(),
-                 plaintext.expose())) {
+           .open(kCopyNonce, memory_of(std::span<const Word>(spent)), sealed.first<kNoteSize>(),
+                 sealed.last<Aead::kTagSize>(), plaintext.expose())) {
     return std::nullopt;
   }
   Reader in(plaintext.expose());

@@ -1,6 +1,7 @@
 // Getting a note's opening to its owner, back to its sender, and to a venue.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 
@@ -39,14 +40,24 @@ Note read_note(Reader& in);
 void write_reserved(Writer& out, const Reserved& reserved);
 Reserved read_reserved(Reader& in);
 
-// Fills the envelope and the sender's copy of an output that has its commitment.
+// What an envelope holds. It names no owner, so it is read as a note of the address with `keys`.
+inline constexpr std::size_t kOpeningSize = 256;
+void write_opening(Writer& out, const Opening& opening);
+std::optional<Opening> read_opening(const Hashes& hashes, const AddressKeys& keys, bool has_nk,
+                                    ByteView plaintext);
+
+using Nullifiers = std::array<Word, 2>;
+
+// Fills the envelope and the sender's copy of an output that has its commitment. The copy opens
+// only with its own transfer's nullifiers, since the payee can make the same commitment again.
 Result<void> seal_output(const Hashes& hashes, const Opening& opening, const SuiteKey& recipient,
-                         const Word& ovk, Output& output);
+                         const Word& ovk, const Nullifiers& spent, Output& output);
 
 // Each gives nothing unless what it finds has some value and makes the output's commitment.
 std::optional<Opening> open_output(const Keyring& keyring, std::uint32_t index,
                                    const Output& output);
-std::optional<Note> open_sender_copy(const Hashes& hashes, const Word& ovk, const Output& output);
+std::optional<Note> open_sender_copy(const Hashes& hashes, const Word& ovk, const Nullifiers& spent,
+                                     const Output& output);
 
 struct Ticket {
   std::uint64_t position;

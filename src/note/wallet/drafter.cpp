@@ -97,8 +97,9 @@ Result<void> Drafter::add_transfer(const Word& asset, std::span<const Coin> coin
   Transfer transfer =
       transfer_of(hashes, witness, session_.book.tree.root(), crossing, !deliveries.empty());
   for (std::size_t i = 0; i < deliveries.size(); ++i) {
-    const Result<void> sealed = seal_output(hashes, deliveries[i].opening, deliveries[i].recipient,
-                                            session_.keyring.keys(home).ovk, transfer.outputs[i]);
+    const Result<void> sealed =
+        seal_output(hashes, deliveries[i].opening, deliveries[i].recipient,
+                    session_.keyring.keys(home).ovk, transfer.nullifiers, transfer.outputs[i]);
     if (!sealed) return sealed;
   }
   draft_.bundle.actions.emplace_back(std::move(transfer));

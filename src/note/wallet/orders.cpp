@@ -15,7 +15,8 @@ Result<void> check_reservation(const Session& session, const Address& venue,
   if (const Result<void> fit = check_quantity(quantity); !fit) return fit;
   if (const Result<void> here = check_address(session, venue); !here) return here;
   if (!venue.venue) return fail(Reason::invalid_argument, "that address is not a venue's");
-  if (limit.want.empty() || limit.want == quantity.asset) {
+  if (const Result<void> named = check_asset_name(limit.want); !named) return named;
+  if (limit.want == quantity.asset) {
     return fail(Reason::invalid_argument, "a reservation asks for another asset than it gives");
   }
   for (const std::uint64_t part : {limit.numerator, limit.denominator}) {

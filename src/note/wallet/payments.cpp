@@ -31,8 +31,13 @@ Result<void> split_among_coins(const Session& session, const Quantity& quantity,
 
 }  // namespace
 
+Result<void> check_asset_name(std::string_view asset) {
+  if (!asset.empty() && asset.size() <= kMaxAssetNameSize) return {};
+  return fail(Reason::invalid_argument, "an asset's name has 1 to {} bytes", kMaxAssetNameSize);
+}
+
 Result<void> check_quantity(const Quantity& quantity) {
-  if (quantity.amount > 0 && !quantity.asset.empty()) return {};
+  if (quantity.amount > 0) return check_asset_name(quantity.asset);
   return fail(Reason::invalid_argument, "a quantity is at least 1 of some asset");
 }
 

@@ -9,6 +9,7 @@
 namespace twinseal::settle::notes {
 
 // What every draft asks of its arguments.
+Result<void> check_asset_name(std::string_view asset);
 Result<void> check_quantity(const Quantity& quantity);
 Result<void> check_address(const Session& session, const Address& address);
 

@@ -70,9 +70,16 @@ class Scanner {
            });
   }
 
+  // A claimed note is forgotten, as the payment that spends it takes its place.
+  void mark_spent(std::uint64_t position) {
+    Entry& entry = book_.held.at(position);
+    entry.spent = true;
+    if (entry.origin == Origin::claim) book_.held.erase(position);
+  }
+
   Result<void> spend(const std::vector<Word>& nullifiers) {
     for (const Word& nullifier : nullifiers) {
-      if (const auto own = held_.extract(nullifier)) book_.held.at(own.mapped()).spent = true;
+      if (const auto own = held_.extract(nullifier)) mark_spent(own.mapped());
       if (const auto order = orders_.extract(nullifier)) book_.orders.erase(order.mapped());
       if (const Result<void> added = session_.cache.add_nullifier(nullifier); !added) return added;
     }
@@ -106,9 +113,12 @@ class Scanner {
       const std::uint64_t position = append(output.commitment);
       std::optional<Entry> entry = session_.receive(output);
       if (!entry) {
-        look_for_payment(output, position);
+        entry = session_.sent(transfer, output);
+        if (entry) enter(book_.paid, nullptr, position, std::move(*entry));
         continue;
       }
+      // A venue knows enough to lock a note in a client's name, on terms that let it take it back.
+      if (entry->opening.reserved && origin != Origin::change) continue;
       entry->origin = origin;
       // No address past the gap is handed out until this is seen, so one pass finds everything.
       book_.addresses_paid = std::max(book_.addresses_paid, entry->address + 1);
@@ -117,17 +127,6 @@ class Scanner {
       if (const Result<void> made = session_.keyring.extend(book_.window()); !made) return made;
     }
     return {};
-  }
-
-  void look_for_payment(const Output& output, std::uint64_t position) {
-    if (!session_.keyring.sees_spends()) return;
-    for (std::uint32_t index = 0; index < book_.window(); ++index) {
-      const Word& ovk = session_.keyring.keys(index).ovk;
-      if (const std::optional<Note> note = open_sender_copy(session_.hashes(), ovk, output)) {
-        enter(book_.paid, nullptr, position, {.opening = {*note}, .address = index});
-        return;
-      }
-    }
   }
 
   void scan_fill(const Fill& fill) {
@@ -146,7 +145,7 @@ class Scanner {
 
   void follow_own(const Fill& fill, std::size_t side, const Entry& filled, std::uint64_t first) {
     const auto [proceeds, rest] = successors(fill, side, filled.opening);
-    // Whoever else reserves a note in this wallet's name may name another payee.
+    // The format lets a reservation name another payee.
     const Word& owner = session_.keyring.keys(filled.address).owner;
     const auto hold = [&](std::uint64_t position, const Opening& opening) {
       if (!opening.reserved && opening.note.owner != owner) return;

@@ -29,7 +29,7 @@ std::vector<Coin> free_coins(const Book& book, const Word& asset) {
   std::vector<Coin> coins;
   for (const auto& [position, entry] : book.held) {
     if (entry.opening.note.asset == asset && !entry.spent && !entry.opening.reserved &&
-        !drafted.contains(*entry.nullifier)) {
+        entry.origin != Origin::claim && entry.nullifier && !drafted.contains(*entry.nullifier)) {
       coins.push_back({entry.opening.note.value, position});
     }
   }

@@ -18,7 +18,8 @@ struct Coin {
 
 bool is_set_aside(const Book& book, const Entry& entry);
 
-// Those of an asset that are unspent, not reserved and not set aside, smallest first.
+// Those of an asset that are unspent, and not reserved, set aside or still to be claimed, smallest
+// first.
 std::vector<Coin> free_coins(const Book& book, const Word& asset);
 
 // At most `most` that make up the quantity: one or two that do so exactly, else the smallest that

@@ -20,6 +20,17 @@ std::optional<Entry> Session::receive(const Output& output) const {
   return std::nullopt;
 }
 
+std::optional<Entry> Session::sent(const Transfer& transfer, const Output& output) const {
+  if (!keyring.sees_spends()) return std::nullopt;
+  for (std::uint32_t index = 0; index < book.window(); ++index) {
+    if (const std::optional<Note> note =
+            open_sender_copy(hashes(), keyring.keys(index).ovk, transfer.nullifiers, output)) {
+      return Entry{.opening = {*note}, .address = index};
+    }
+  }
+  return std::nullopt;
+}
+
 Result<void> Session::check_unspent(const Entry& entry, std::uint64_t position) const {
   if (position >= book.tree.size()) {
     return fail(Reason::not_found, "the wallet has not scanned as far as position {}", position);

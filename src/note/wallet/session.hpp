@@ -19,6 +19,9 @@ struct Session {
   // The opening of an output that was delivered to any of its addresses.
   [[nodiscard]] std::optional<Entry> receive(const Output& output) const;
 
+  // The note of a transfer's output, if any of its addresses made that transfer.
+  [[nodiscard]] std::optional<Entry> sent(const Transfer& transfer, const Output& output) const;
+
   // For an opening that came from outside the ledger. Fails with `not_found` if the tree is not
   // that far yet, with `content_mismatch` unless it has the note there, and with `replayed` if that
   // is spent.

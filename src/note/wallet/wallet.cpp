@@ -89,6 +89,7 @@ class Wallet::Impl {
     if (!bytes) return pass_on(bytes);
     Result<Book> book = Book::decode(hashes(), bytes->expose());
     if (!book) return book;
+    if (!keyring_.can_spend() && book->window() != 1) return malformed_book();
     if (const Result<void> made = keyring_.extend(book->window()); !made) return pass_on(made);
     return book;
   }
@@ -264,6 +265,7 @@ Result<void> Wallet::prove(const Bundle& bundle, std::vector<Bytes>& proofs) {
   made.resize(bundle.actions.size());
   for (const auto& [place, witness] : witnesses) {
     Result<Bytes> proof = notes::prove(impl_->hashes(), bundle, place, witness);
+    wipe_stack();
     if (!proof) return pass_on(proof);
     made[place] = std::move(*proof);
   }

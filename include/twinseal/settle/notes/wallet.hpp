@@ -65,7 +65,7 @@ enum class Origin : std::uint8_t {
   change,    ///< From the wallet's own notes: change, a merge, a reservation or a refund.
   exchange,  ///< What it got in a delivery versus payment, which pays for nothing else.
   fill,      ///< Its proceeds, or what it left.
-  claim,     ///< From a disclosure. Recovery and viewing keys cannot see it.
+  claim,     ///< From a disclosure. It is in no balance, and goes once a `claim` has settled.
 };
 
 struct HeldNote {
@@ -76,7 +76,7 @@ struct HeldNote {
   Seconds time = 0;
   /// From the payer, and so any bytes at all, though `pay` takes no zero byte.
   std::string message;
-  /// If it is reserved. That is never a payment received, whoever made it.
+  /// If the wallet reserved it. A note that someone else has locked is ignored.
   std::optional<Limit> limit;
   /// An incoming viewing key never learns this.
   bool spent = false;
@@ -217,8 +217,9 @@ class Wallet {
   [[nodiscard]] Result<Bundle> merge(std::string_view asset, const Framing& framing);
 
   /// Pays the wallet's address the note that was disclosed to it, for when its envelope was
-  /// garbage. Fails with `content_mismatch`, with `not_authorised` for another's, and with
-  /// `replayed` if it has been spent.
+  /// garbage. Nothing else spends such a note, and recovery and viewing keys cannot see it. Fails
+  /// with `content_mismatch`, with `not_authorised` for another's, and with `replayed` if it has
+  /// been spent.
   [[nodiscard]] Result<Bundle> claim(const Disclosure& disclosure, const Framing& framing);
 
   /// Delivery versus payment. `offer` drafts one side, and `accept` adds the other to it, after
@@ -238,7 +239,8 @@ class Wallet {
 
   /// Makes the proofs of this wallet's draft within `bundle`, and leaves the others as they are.
   /// Fails with `not_found` unless the bundle has exactly one of its drafts, whole and under the
-  /// same framing, and with `content_mismatch` unless the other actions deliver what it was to get.
+  /// same framing, and no other action of its own. Fails with `content_mismatch` unless the other
+  /// actions deliver what it was to get.
   [[nodiscard]] Result<void> prove(const Bundle& bundle, std::vector<Bytes>& proofs);
 
   /// Frees the notes of its drafts within `bundle`. Proofs that were made still hold.
