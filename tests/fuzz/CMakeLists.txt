@@ -1,7 +1,8 @@
 # Every build describes these files, for clang-tidy. Only the fuzzer's build compiles them.
 add_library(twinseal_fuzz_targets OBJECT EXCLUDE_FROM_ALL
             age.cpp authority.cpp command.cpp ledger.cpp main.cpp notes.cpp precompile.cpp
-            proof.cpp receipts.cpp sealing.cpp signed_json.cpp threshold.cpp tls.cpp values.cpp)
+            proof.cpp receipts.cpp sealing.cpp signed_json.cpp threshold.cpp tls.cpp values.cpp
+            wallet.cpp)
 target_include_directories(twinseal_fuzz_targets PRIVATE "${PROJECT_SOURCE_DIR}/cli")
 target_link_libraries(twinseal_fuzz_targets PUBLIC proof_samples twinseal_test_support)
 

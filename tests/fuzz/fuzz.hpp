@@ -66,6 +66,11 @@ void threshold_folder(std::string_view input);
 void note_bundles(std::string_view input);
 void note_trees(std::string_view input);
 
+// wallet.cpp
+void wallet_texts(std::string_view input);
+void wallet_book(std::string_view input);
+void note_openings(std::string_view input);
+
 // proof.cpp
 void zero_knowledge_proof(std::string_view input);
 

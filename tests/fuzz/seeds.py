@@ -183,6 +183,11 @@ def seeds():
         "note_bundle": samples("notes/*.bundle"),
         "note_tree": [size.to_bytes(8, "big") + samples("notes/tree.bin")[0][8:]
                       for size in (0, 7, 16, 2**24 - 1, 2**24)],
+        "note_opening": [bytes([kind]) + bytes(range(1, 200)) + bytes(56) for kind in range(3)],
+        "wallet_text": samples("wallet/*.secret", "wallet/*.view", "wallet/*.address",
+                               "wallet/*.disclosure", "wallet/*.ticket")
+        + [bytes(size) for size in (32, 124, 160, 256, 1280, 1312)],
+        "wallet_book": samples("wallet/book.bin"),
         "proof": [longer.to_bytes(2, "big") for longer in (0, 1, 32, 65536 - 32)]
         + [b"\0\0" + place.to_bytes(2, "big") + b"\1" for place in range(0, 3600, 100)],
         "age_file": samples("age/*.age", "age/*-encrypted.key"),
