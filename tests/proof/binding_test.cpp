@@ -29,8 +29,7 @@ void replace_sum(Sums& sums, std::size_t gate, const std::vector<Wire>& sum) {
   sums = changed;
 }
 
-class Binding : public testing::Test {
- protected:
+struct Binding : testing::Test {
   // Only the first `kept` challenges may stay as they were.
   void expect_redrawn(const Statement& statement, const Proof& changed, std::size_t kept) const {
     const Challenges before = challenges_of(sample.statement(), proof);

@@ -82,8 +82,7 @@ void add_at(Elements& row, std::size_t position, const Element& value) {
   std::ranges::copy(sum(change, row), row.begin());
 }
 
-class Cheater : public testing::Test {
- protected:
+struct Cheater : testing::Test {
   static constexpr std::size_t kSum = kSmallShape.row_size() - 1;
 
   const Sample truth = sample_of({});
