@@ -28,8 +28,10 @@ twinseal_add_command_test(threshold test_threshold.Ceremonies test_threshold.Fam
                           test_threshold.Attempts test_threshold.Terminals)
 twinseal_add_command_test(threshold_faults_long test_threshold.LongInterruptedSigning
                           test_threshold.LongInterruptedCeremony LABELS traced long)
-twinseal_add_command_test(wallet test_wallet.Folders test_wallet.Payments test_wallet.Exchanges)
+twinseal_add_command_test(wallet test_wallet.Folders test_wallet.Payments test_wallet.Exchanges
+                          test_wallet.Reduced)
 twinseal_add_command_test(wallet_long test_wallet.Long LABELS long)
+twinseal_add_command_test(wallet_faults_long test_wallet.LongFaults LABELS traced long)
 
 # The openssl command that came with our OpenSSL goes before the system's.
 twinseal_add_command_test(tls test_tls LABELS threads)

@@ -14,6 +14,7 @@ import unittest
 from pathlib import Path
 
 import test_ledger
+from faults import Subject, killed_runs
 from harness import PATIENCE, as_people_save_it, objects, read_until
 
 PAY = "pay -w b --to a.address --asset EUR --amount"
@@ -261,6 +262,8 @@ class Folders(WalletTest):
             f"accept {PURCHASE} issued.json {away}": (1, "refused"),
             f"{BUY} --until +1h": (2, "--ticket"),
             f"{BUY} --until 2020-01-01 {away}": (2, "has passed"),
+            f"{BUY} --until +8d {away}": (2, "locked until"),
+            f"{BUY} --until +2h --latest-end +1h {away}": (2, "--latest-end"),
             f"{BUY} --until +1h {away}".replace("v.address", "a.address"): (2, "not a venue's"),
             f"refund -w b {away}": (1, "no open reservation"),
             f"fill -w v --order 1=1 {away}": (2, "twice"),
@@ -350,8 +353,9 @@ class Payments(WalletTest):
             self.assertIn(f'do not pay again: "twinseal wallet resend -w b {draft}"', said)
             if not forwards:
                 self.wallet(f"{PAY} 100", 1, ["1 earlier draft may settle", "insufficient_funds"])
-            for _ in range(2):
-                (fate,) = self.rows(f"resend -w b {draft}")
+            # What has settled is known by its receipt, even where no submission gets through.
+            for way in ["", self.relay()]:
+                (fate,) = self.rows(f"resend -w b {draft} {way}")
                 self.assertEqual((fate["id"], fate["fate"]), (draft, "settled"))
             self.assertEqual((self.held("b"), self.drafts("b")), ({"EUR": (left, 0)}, []))
 
@@ -368,6 +372,7 @@ class Exchanges(WalletTest):
         self.wallet("complete -w a offer.json", 1, "does not deliver")
         self.wallet(f"accept {PURCHASE.replace('700', '699')} {accept}")
         self.wallet("complete -w a answer.json", 1, "does not deliver")
+        self.wallet(f"accept {PURCHASE} {accept}", 1, "1 earlier draft may settle")
         self.wallet(f"drop -w b {self.drafts('b')[0]}", says="can still settle")
 
         until = self.rows("drafts -w a")[0]["until"]
@@ -386,7 +391,7 @@ class Exchanges(WalletTest):
     def test_a_venue_fills_within_the_limits(self):
         self.start_node()
         self.wallet(f"{SELL} --until +10m --ticket sale")
-        self.wallet(f"{BUY} --until +1h -o request.json", says="wallet ticket")
+        self.wallet(f"{BUY} --until +8d --latest-end +8d -o request.json", says="wallet ticket")
         self.ledger("submit request.json")
         (note,) = [row for row in self.rows("notes -w b") if row["reserved"]]
         self.wallet(f"ticket -w b --venue v.address -o purchase {note['position']}")
@@ -442,6 +447,28 @@ class Long(WalletTest):
         self.wallet(f"resend -w b {self.drafts('b')[0]}")
         self.assertEqual(self.held("b"), {"EUR": (900, 0)})
 
+    def test_a_participant_pays_over_tls_and_an_auditor_is_turned_away(self):
+        self.run_line("tls ca -o ca")
+        self.run_line("tls issue --ca ca --name node --server --ip 127.0.0.1 -o node")
+        self.install("ca.crt", "node.key", "node.crt")
+        roles = {"member": {"role": "participant", "party": "alice"}, "reader": {"role": "auditor"}}
+        for name, role in roles.items():
+            self.run_line(f"tls issue --ca ca --name {name} --client -o {name}")
+            role["fingerprint"] = self.run_line(f"tls fingerprint {name}.crt")[0].decode().strip()
+        said = self.start_node(ready=b"listening for TLS at ", config={
+            "tls": {"listen": "127.0.0.1:0", "key": "node.key", "certificate": "node.crt",
+                    "authority": "ca.crt"}, "clients": list(roles.values())})
+        address = re.search(r"for TLS at (\S+)", said)[1]
+        member, reader = (f"--node {address} --tls-key {name}.key --cert {name}.crt --trust ca.crt"
+                          for name in roles)
+        self.wallet(f"{PAY} 100 {reader}", 1, "not_authorised")
+        self.assertEqual(self.drafts("b"), [])
+        (fate,) = self.rows(f"{PAY} 100 {member}")
+        self.assertEqual(self.rows(f"resend -w b {fate['id']} {reader}"), [fate])
+        self.assertEqual(self.held("a", member), {"BOND": (10, 0), "EUR": (100, 0)})
+        self.wallet(f"disclose -w b -o disclosure {self.paid('b')[-1]['position']} {member}")
+        self.assertEqual(self.rows(f"check disclosure {member}")[0]["amount"], 100)
+
     def test_an_amount_in_too_many_notes_is_merged_first(self):
         self.start_node()
         deposit = f"deposit -w v --from bob --asset EUR --amount 1 {test_ledger.KEYS['bob']}"
@@ -452,3 +479,54 @@ class Long(WalletTest):
         self.wallet("merge -w v --asset EUR")
         self.wallet(pay)
         self.assertEqual((self.held("v"), self.held("a")["EUR"]), ({}, (17, 0)))
+
+
+class NewWalletTest(test_ledger.LedgerTest):
+    CREATE = "wallet create -w new --genesis genesis.json"
+
+    def setUp(self):
+        super().setUp()
+        self.run_line(f"ledger genesis {test_ledger.SCOPE} --mode on --validator alice.pub "
+                      "--governor alice.pub --notes -o genesis.json")
+
+
+@unittest.skipUnless(test_ledger.REDUCED, "this build has wallets")
+class Reduced(NewWalletTest):
+    def test_it_says_what_is_missing_and_leaves_nothing(self):
+        self.assertIn("needs OpenSSL 3.5", self.run_line(self.CREATE, 2)[1])
+        self.assertFalse((self.folder / "new").exists())
+
+
+@unittest.skipIf(test_ledger.REDUCED, "wallets need OpenSSL 3.5")
+class LongFaults(NewWalletTest):
+    def finish(self):
+        """Takes the one step that what is left calls for, after which the wallet must work."""
+        key = self.folder / "new/wallet.key"
+        if not key.exists():
+            self.run_line(self.CREATE)
+        secret = key.read_bytes()
+        if not (self.folder / "new/wallet.db").exists():
+            self.run_line("wallet recover -w new --genesis genesis.json --offline")
+        self.run_line("wallet address -w new")
+        self.assertEqual((key.read_bytes(), stat.S_IMODE(key.stat().st_mode)), (secret, 0o600))
+
+    def test_a_fault_leaves_a_whole_wallet_or_none(self):
+        subject = Subject(self, self.CREATE.split())
+        whole = {"new", "new/wallet.key", "new/wallet.db", "new/genesis.json"}
+        self.assertEqual({*subject.whole.files} - {*subject.before}, whole)
+        for step in subject.steps:
+            outcome = subject.run_with(step, "error=EIO")
+            with self.subTest(step.line):
+                made = whole.intersection(outcome.files)
+                self.assertIn((outcome.status, made), [(0, whole), (2, whole), (2, set())],
+                              outcome.stderr)
+                if step.call == "fsync":
+                    self.assertIn("input/output error", outcome.stderr)
+                    self.assertEqual(outcome.status, 2)
+                self.finish()
+            subject.restore()
+
+    def test_what_a_kill_leaves_can_be_finished(self):
+        for step in killed_runs(self, self.CREATE.split()):
+            with self.subTest(step):
+                self.finish()

@@ -5,6 +5,7 @@ target_sources(twinseal_command_objects PRIVATE
   draft.cpp
   files.cpp
   genesis.cpp
+  ledger_flags.cpp
   link.cpp
   node.cpp
   read.cpp

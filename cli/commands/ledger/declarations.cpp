@@ -3,6 +3,7 @@
 
 #include "arguments.hpp"
 #include "commands/ledger/files.hpp"
+#include "commands/ledger/ledger_flags.hpp"
 #include "shared_flags.hpp"
 
 namespace twinseal::cli {
@@ -13,49 +14,6 @@ using Step = LedgerSignOptions::Step;
 using View = LedgerReadOptions::View;
 
 constexpr Range kSeatCounts{1, 256};
-constexpr Range kWaits{0, std::chrono::floor<std::chrono::seconds>(ledger::kMaxWait).count()};
-
-void declare_genesis(Flags flags, std::optional<std::string>& path) {
-  flags.value("--genesis", "FILE", path,
-              "Your own copy of it (default: $TWINSEAL_GENESIS, or genesis.json)");
-}
-
-// Returns --node.
-Flag declare_link(Flags flags, LinkOptions& options) {
-  declare_genesis(flags, options.genesis);
-  const Flag node = flags.value("--node", "HOST:PORT", options.node,
-                                "The node (default: $TWINSEAL_NODE, or 127.0.0.1:7440)");
-  const Flag key = flags.value("--tls-key", "KEY", options.tls_key.path, "Use TLS, with this key");
-  PassphraseOptions& passphrase = options.tls_key.passphrase;
-  const Flag file = flags.value("--tls-passphrase-file", "FILE", passphrase.file,
-                                "Take its passphrase from this file's first line");
-  flags.value("--tls-passphrase-env", "VAR", passphrase.variable, "Take it from this variable")
-      .excludes(file.needs(key))
-      .needs(key);
-  key.needs(flags.value("--cert", "CRT", options.certificate, "That key's certificate").needs(key));
-  key.needs(
-      flags.values("--trust", "CRT", options.authorities, "Trust these authorities (repeatable)")
-          .needs(key));
-  const Flag pin = flags.values("--pin", "HASH", options.pins,
-                                "Accept only a node with this fingerprint (repeatable)");
-  const Flag name = flags.value("--server-name", "NAME", options.server_name,
-                                "What its certificate must list (default: HOST)");
-  flags.flag("--any-name", options.any_name, "Check no name, and rely on the pins")
-      .needs(pin.needs(key))
-      .excludes(name.needs(key));
-  return node;
-}
-
-Flag declare_as(Flags flags, std::string& name) {
-  return flags.value("--as", "PARTY/KEY", name,
-                     "Who signs: a party and its key's name, or a committee and its seat");
-}
-
-std::vector<Flag> declare_settling(Flags flags, SettlingOptions& options, const char* names) {
-  return {flags.value(names, "FILE", options.receipts, "Write the verified receipts, one a line"),
-          flags.number("--wait", options.wait_seconds, kWaits, "Seconds to wait (default: 60)"),
-          flags.flag("--json", options.json, "Print each fate as a JSON object")};
-}
 
 // Returns the flags that give seats.
 std::vector<Flag> declare_profile(Flags flags, ProfileOptions& options) {
@@ -266,7 +224,7 @@ void declare(Flags flags, LedgerVerifyOptions& options) {
 
 void declare(Flags flags, LedgerReceiptOptions& options) {
   flags.value("ID", "", options.id, "The transaction's id").required();
-  flags.number("--wait", options.wait_seconds, kWaits, "Seconds to wait for it (default: 0)");
+  declare_wait(flags, options.wait_seconds, "Seconds to wait for it (default: 0)");
   flags.value("--format", "FORMAT", options.format, "Its form (default: json)")
       .one_of({"json", "binary"});
   declare_output(flags, options.output);

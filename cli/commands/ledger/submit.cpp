@@ -27,6 +27,12 @@ std::size_t batch_size(std::span<const ledger::SignedTransaction> requests) {
   return count;
 }
 
+// What a node says before it queues anything.
+bool turns_away(Reason reason) {
+  return reason == Reason::busy || reason == Reason::limit_exceeded ||
+         reason == Reason::not_authorised || reason == Reason::wrong_scope;
+}
+
 std::string fate_line(const ledger::Submission& result, bool json) {
   constexpr std::array kFates = {"pending", "rejected", "refused", "settled"};
   const char* const fate = kFates.at(std::to_underlying(result.fate));
@@ -52,8 +58,7 @@ Submitter::Submitter(const SettlingOptions& options, const std::vector<std::stri
   if (options.receipts) receipts_.emplace(*options.receipts, sources);
 }
 
-void Submitter::prove(Link& link, ledger::Submission& result) {
-  const ledger::Receipt receipt = link.receipt(result.id, {}, kAfterDoubt);
+void Submitter::prove(const ledger::Receipt& receipt, ledger::Submission& result) {
   if (result.reason != receipt.outcome.refusal) result.message.clear();
   result.reason = receipt.outcome.refusal;
   result.fate = result.reason ? Fate::refused : Fate::settled;
@@ -74,24 +79,44 @@ void Submitter::report(const ledger::Submission& result) {
   }
 }
 
+void Submitter::commit() {
+  if (has_receipts_) receipts_->commit();
+  output_.commit();
+}
+
+ExitStatus Submitter::report_final(const ledger::Receipt& receipt) {
+  ledger::Submission result{.id = receipt.id};
+  prove(receipt, result);
+  report(result);
+  commit();
+  return result.reason ? ExitStatus::refused : ExitStatus::success;
+}
+
 ExitStatus Submitter::submit(Link& link, std::span<const ledger::SignedTransaction> requests) {
+  const auto status = attempt(link, requests);
+  if (!status) throw node_failure(status.error().error);
+  return *status;
+}
+
+std::expected<ExitStatus, TurnedAway> Submitter::attempt(
+    Link& link, std::span<const ledger::SignedTransaction> requests) {
   Tally tally;
   while (!requests.empty()) {
     const auto batch = requests.first(batch_size(requests));
     requests = requests.subspan(batch.size());
     auto given = link.node().submit(batch, std::chrono::seconds(options_->wait_seconds));
-    const bool in_doubt = !given && (given.error().reason == Reason::io_error ||
-                                     given.error().reason == Reason::handshake_failed);
-    auto results = answer(std::move(given), in_doubt ? kAfterDoubt : "");
-    for (ledger::Submission& result : results) {
-      if (result.fate == Fate::settled || result.fate == Fate::refused) prove(link, result);
+    if (!given && turns_away(given.error().reason))
+      return std::unexpected(TurnedAway{given.error()});
+    for (ledger::Submission& result : answer(std::move(given), kAfterDoubt)) {
+      if (result.fate == Fate::settled || result.fate == Fate::refused) {
+        prove(link.receipt(result.id, {}, kAfterDoubt), result);
+      }
       report(result);
       if (result.fate == Fate::pending) ++tally.unconfirmed;
       if (result.fate == Fate::rejected || result.fate == Fate::refused) ++tally.refused;
     }
   }
-  if (has_receipts_) receipts_->commit();
-  output_.commit();
+  commit();
   if (tally.unconfirmed > 0) {
     print_note(R"(what is pending may yet settle: ask with "twinseal ledger receipt ID")");
   }

@@ -1,9 +1,8 @@
 // The flags and help of the `wallet` commands.
 #include <limits>
 
-#include <twinseal/settle/ledger/client.hpp>
-
 #include "arguments.hpp"
+#include "commands/ledger/ledger_flags.hpp"
 #include "commands/wallet/wallet.hpp"
 #include "shared_flags.hpp"
 
@@ -15,38 +14,6 @@ using Shown = WalletReadOptions::View;
 using Paying = WalletPayOptions::Kind;
 
 constexpr Range kAddressIndices{0, std::numeric_limits<std::uint32_t>::max()};
-constexpr Range kWalletWaits{
-    0, std::chrono::floor<std::chrono::seconds>(settle::ledger::kMaxWait).count()};
-
-// Returns --node.
-Flag declare_node(Flags flags, LinkOptions& options) {
-  const Flag node = flags.value("--node", "HOST:PORT", options.node,
-                                "The node (default: $TWINSEAL_NODE, or 127.0.0.1:7440)");
-  const Flag key = flags.value("--tls-key", "KEY", options.tls_key.path, "Use TLS, with this key");
-  PassphraseOptions& passphrase = options.tls_key.passphrase;
-  const Flag file = flags.value("--tls-passphrase-file", "FILE", passphrase.file,
-                                "Take its passphrase from this file's first line");
-  flags.value("--tls-passphrase-env", "VAR", passphrase.variable, "Take it from this variable")
-      .excludes(file.needs(key))
-      .needs(key);
-  key.needs(flags.value("--cert", "CRT", options.certificate, "That key's certificate").needs(key));
-  key.needs(
-      flags.values("--trust", "CRT", options.authorities, "Trust these authorities (repeatable)")
-          .needs(key));
-  const Flag pin = flags.values("--pin", "HASH", options.pins,
-                                "Accept only a node with this fingerprint (repeatable)");
-  const Flag name = flags.value("--server-name", "NAME", options.server_name,
-                                "What its certificate must list (default: HOST)");
-  flags.flag("--any-name", options.any_name, "Check no name, and rely on the pins")
-      .needs(pin.needs(key))
-      .excludes(name.needs(key));
-  return node;
-}
-
-void declare_own_genesis(Flags flags, LinkOptions& options) {
-  flags.value("--genesis", "FILE", options.genesis,
-              "Your own copy of it (default: $TWINSEAL_GENESIS, or genesis.json)");
-}
 
 void declare_folder(Flags flags, WalletOptions& options) {
   flags.value("-w,--wallet", "DIR", options.folder, "The wallet's folder").required();
@@ -68,15 +35,11 @@ Flag declare_syncing(Flags flags, WalletOptions& options) {
 Flag declare_sending(Flags flags, SendingOptions& options) {
   const Flag output = flags.value("-o,--output", "FILE", options.output,
                                   "Write the request to this file, and do not submit it");
-  SettlingOptions& settling = options.settling;
-  for (const Flag flag :
-       {flags.value("--receipt", "FILE", settling.receipts, "Write the verified receipt"),
-        flags.value("--sent", "FILE", options.sent, "Write the bytes that are submitted"),
-        flags.number("--wait", settling.wait_seconds, kWalletWaits,
-                     "Seconds to wait (default: 60)"),
-        flags.flag("--json", settling.json, "Print its fate as a JSON object")}) {
+  for (const Flag flag : declare_settling(flags, options.settling, "--receipt")) {
     flag.excludes(output);
   }
+  flags.value("--sent", "FILE", options.sent, "Write the bytes that are submitted")
+      .excludes(output);
   declare_syncing(flags, options.wallet).needs(output);
   return output;
 }
@@ -92,21 +55,15 @@ void declare_framed(Flags flags, SendingOptions& options) {
 
 void declare_party_key(Flags flags, LedgerSignerOptions& options) {
   const Flag key = flags.value("-k,--key", "KEY", options.key.path, "The party's key, to sign it");
-  key.needs(
-      flags.value("--as", "PARTY/KEY", options.name, "The party and that key's name").needs(key));
-  PassphraseOptions& passphrase = options.key.passphrase;
-  const Flag file = flags.value("--key-passphrase-file", "FILE", passphrase.file,
-                                "Take its passphrase from this file's first line");
-  flags.value("--key-passphrase-env", "VAR", passphrase.variable, "Take it from this variable")
-      .excludes(file.needs(key))
-      .needs(key);
+  key.needs(declare_as(flags, options.name).needs(key));
+  declare_passphrase_of(flags, key, "--key", options.key.passphrase);
 }
 
 template <Setup kKind>
 void declare_setup(Flags flags, WalletSetupOptions& options) {
   options.kind = kKind;
   declare_folder(flags, options.wallet);
-  declare_own_genesis(flags, options.wallet.link);
+  declare_genesis(flags, options.wallet.link.genesis);
   if (kKind == Setup::watch) {
     flags.value("KEY", "", options.secret, "The viewing key's file").required();
   } else {
@@ -258,6 +215,8 @@ void declare(Flags flags, WalletReserveOptions& options) {
   flags.value("--get", "ASSET=N", options.get, "The least for all of that, and so for any part")
       .required();
   flags.value("--until", "TIME", options.until, "When you may refund what is left").required();
+  flags.value("--latest-end", "TIME", options.latest_end,
+              "Refuse an --until beyond (default: +7d)");
   const Flag ticket = flags.value("--ticket", "FILE", options.ticket, "Write this, for the venue");
   declare_framed(flags, options.sending);
   ticket.excludes(declare_sending(flags, options.sending));
@@ -313,8 +272,7 @@ void declare(Flags flags, WalletCheckOptions& options) {
   const Flag receipt = flags.value("--receipt", "FILE", options.receipt,
                                    "The transaction's receipt (default: ask the node)");
   flags.flag("--json", options.json, "Print the verdict as a JSON object");
-  declare_own_genesis(flags, options.link);
-  declare_node(flags, options.link).excludes(receipt);
+  declare_link(flags, options.link).excludes(receipt);
   flags.value("DISCLOSURE", "", options.input, "Its file (default: standard input)");
 }
 

@@ -13,10 +13,12 @@ ExitStatus run(const WalletResendOptions& options) {
   OpenWallet& wallet = sender.wallet();
   const std::optional<notes::Bundle> draft = wallet.draft(id);
   if (!draft) {
-    throw Failure(options.sending.output ? "the wallet has no such draft"
-                                         : "the wallet has no such draft, nor the node its receipt",
-                  "a draft goes once it has ended, or another transaction has spent its notes",
-                  ExitStatus::refused);
+    throw Failure(
+        options.sending.output ? "the wallet has no such draft"
+                               : "the wallet has no such draft, nor the node its receipt",
+        fmt::format(R"(it may have settled, and the node be behind: see "{}" before you pay again)",
+                    wallet.command("history")),
+        ExitStatus::refused);
   }
   const ledger::SignedTransaction request = ledger::request_for(wallet.link().genesis(), *draft);
   if (const auto signers = ledger::signers_of(request.transaction.body);

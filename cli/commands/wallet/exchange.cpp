@@ -86,6 +86,7 @@ ExitStatus accept_deal(const WalletExchangeOptions& options) {
   Sender sender(options.sending, read);
   OpenWallet& wallet = sender.wallet();
   offer.expect_open(wallet.link().genesis());
+  sender.warn_of_drafts(sender.start());
   const ExitStatus status =
       sender.send(offer.file().item(wallet->accept(offer.bundle(), deal.to, deal.give, deal.get)));
   print_note("agreed to give " + deal.text());

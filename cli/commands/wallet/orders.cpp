@@ -19,6 +19,11 @@ notes::Limit typed_limit(const WalletReserveOptions& options, const notes::Quant
   const notes::Quantity get = typed_quantity(options.get, "--get");
   const settle::Seconds until = typed_seconds(options.until, "--until");
   if (until <= seconds_now()) throw Failure("--until: that time has passed");
+  if (until > typed_seconds(options.latest_end, "--latest-end")) {
+    throw Failure(fmt::format("--until: the venue could keep the note locked until {}",
+                              settle::time_text(until)),
+                  "you cannot cancel it: choose an earlier time, or allow that with --latest-end");
+  }
   const std::uint64_t common = std::gcd(get.amount, give.amount);
   return {get.asset, get.amount / common, give.amount / common, until};
 }

@@ -30,16 +30,6 @@ std::optional<Output> output_at(const std::optional<std::string>& path,
   return path ? std::optional<Output>(std::in_place, *path, sources) : std::nullopt;
 }
 
-// Whether the node turned the request away unread. Any other failure leaves its fate in doubt.
-bool was_turned_away(const Failure& failure) {
-  const auto names = [&](Reason reason) {
-    return std::string_view(failure.what()).starts_with(fmt::format("{}: ", name_of(reason)));
-  };
-  // The submitter gives a hint with every failure that came after the node had the request.
-  return failure.hint().empty() &&
-         (names(Reason::busy) || names(Reason::limit_exceeded) || names(Reason::not_authorised));
-}
-
 }  // namespace
 
 void expect_distinct_outputs(const std::optional<std::string>& receipts,
@@ -78,17 +68,21 @@ settle::Seconds Sender::start() {
   return std::clamp(answer(wallet_.link().node().status()).time, by_clock, now);
 }
 
-notes::Framing Sender::framing() {
-  const settle::Seconds first = start();
-  const settle::Seconds end =
-      options_->expires ? typed_seconds(options_->expires, "--expires") : first + kLifetime;
-  if (end <= seconds_now()) throw Failure("--expires: that time has passed");
+void Sender::warn_of_drafts(settle::Seconds first) {
   const auto is_open = [&](const notes::Bundle& draft) { return draft.not_after >= first; };
   if (const auto open = std::ranges::count_if(wallet_.overview().drafts, is_open); open > 0) {
     print_warning(fmt::format(R"({} may settle as well as this one: see "{}")",
                               counted(static_cast<std::uint64_t>(open), "earlier draft"),
                               wallet_.command("drafts")));
   }
+}
+
+notes::Framing Sender::framing() {
+  const settle::Seconds first = start();
+  const settle::Seconds end =
+      options_->expires ? typed_seconds(options_->expires, "--expires") : first + kLifetime;
+  if (end <= seconds_now()) throw Failure("--expires: that time has passed");
+  warn_of_drafts(first);
   return {first, end - 1, options_->memo};
 }
 
@@ -108,16 +102,16 @@ ExitStatus Sender::submit(const ledger::SignedTransaction& request, const std::s
       R"(it may have settled, or yet settle, so do not pay again: "{}" is safe, and gives its fate)",
       retry);
   is_out_ = true;
+  std::expected<ExitStatus, TurnedAway> status;
   try {
-    const ExitStatus status = submitter_.value().submit(wallet_.link(), {&request, 1});
-    is_out_ = status != ExitStatus::refused;
-    if (status == ExitStatus::unconfirmed) print_hint(advice);
-    return status;
+    status = submitter_.value().attempt(wallet_.link(), {&request, 1});
   } catch (const Failure& failure) {
-    is_out_ = !was_turned_away(failure);
-    if (!is_out_) throw;
     throw Failure(failure.what(), advice);
   }
+  is_out_ = status && *status != ExitStatus::refused;
+  if (!status) throw node_failure(status.error().error);
+  if (*status == ExitStatus::unconfirmed) print_hint(advice);
+  return *status;
 }
 
 ExitStatus Sender::deliver(const ledger::SignedTransaction& request, const std::string& retry) {
@@ -173,10 +167,9 @@ std::optional<ExitStatus> Sender::report_if_final(const ledger::Hash& id) {
   Link& link = wallet_.link();
   const Result<ledger::Receipt> known = link.node().receipt(id);
   if (!known && known.error().reason == Reason::not_found) return std::nullopt;
-  // A node answers for an id that it knows, without looking for proofs.
-  const ledger::SignedTransaction request{.transaction = link.receipt(id, {}).transaction};
+  const ledger::Receipt receipt = link.receipt(id, {}, "it may have settled, so do not pay again");
   if (sent_) print_warning("it was submitted before, so --sent gets nothing");
-  return submitter_->submit(link, {&request, 1});
+  return submitter_->report_final(receipt);
 }
 
 }  // namespace twinseal::cli

@@ -21,7 +21,9 @@ class Sender {
 
   // The earliest time of a transaction that is drafted now.
   [[nodiscard]] settle::Seconds start();
-  // It warns of earlier drafts, which the new one would not replace.
+  // Of those that last until `first`: a new draft would not replace them.
+  void warn_of_drafts(settle::Seconds first);
+  // It warns of earlier drafts.
   [[nodiscard]] notes::Framing framing();
 
   // With the wallet's proofs among `proofs`, and signed if there is a key.

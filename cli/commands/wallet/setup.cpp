@@ -132,8 +132,10 @@ ExitStatus run(const WalletSetupOptions& options) {
   if (!status_of(paths.genesis)) {
     scaffold.add_file(paths.genesis, bytes_of(ledger::json_of(genesis.charter()) + '\n'), false);
   }
-  must(make_database(options.kind, paths.database, secret.key, ledger::net_of(genesis)));
-  scaffold.keep();
+  auto made = make_database(options.kind, paths.database, secret.key, ledger::net_of(genesis));
+  // A database that was written, and then failed to open, must not be left without its secret.
+  if (made || status_of(paths.database)) scaffold.keep();
+  must(std::move(made));
 
   OpenWallet wallet(options.wallet, secret.key);
   print_note(fmt::format("made the wallet {} (experimental), for {} of {}", printable(folder),

@@ -120,6 +120,7 @@ struct WalletReserveOptions {
   std::string give;
   std::string get;
   std::string until;
+  std::string latest_end = "+7d";
   std::optional<std::string> ticket;
 };
 ExitStatus run(const WalletReserveOptions& options);
