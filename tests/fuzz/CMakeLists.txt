@@ -15,8 +15,15 @@ foreach(library twinseal_objects twinseal_settle_objects)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link
       "-fsanitize-coverage-ignorelist=${CMAKE_CURRENT_SOURCE_DIR}/unguided.txt")
 endforeach()
-# It has no arithmetic, and optimising it with both instruments takes minutes.
+# Optimising all of settle with both instruments takes minutes, so only its arithmetic is.
 target_compile_options(twinseal_settle_objects PRIVATE -O0)
+get_target_property(arithmetic twinseal_settle_objects SOURCES)
+list(FILTER arithmetic INCLUDE REGEX "/kernels/|/bech32.cpp")
+foreach(folder proof circuit)
+  list(APPEND arithmetic "${PROJECT_BINARY_DIR}/src/CMakeFiles/twinseal_settle_objects.dir/Unity/unity_UnifiedSource_${folder}_cxx.cxx")
+endforeach()
+set_property(SOURCE ${arithmetic} TARGET_DIRECTORY twinseal_settle_objects
+             APPEND PROPERTY COMPILE_OPTIONS -O1)
 # A parser among the arithmetic, which does guide the fuzzer.
 set_source_files_properties("${PROJECT_SOURCE_DIR}/src/mldsa/signature.cpp"
                             TARGET_DIRECTORY twinseal_objects PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -50,13 +50,14 @@ void check_wallet_texts(std::string_view input) {
 
 void wallet_texts(std::string_view input) {
   check_wallet_texts(input);
+  // More than any text holds. Encoding is slow.
+  input = input.substr(0, 2048);
   for (std::uint8_t kind = 0; kind <= std::to_underlying(notes::TextKind::ticket); ++kind) {
     const SecretBytes text = notes::encode_text(notes::TextKind{kind}, {bytes_of(input)});
     check_wallet_texts(text_of(text.expose()));
     const Result<SecretBytes> bytes =
         notes::decode_text(notes::TextKind{kind}, text_of(text.expose()));
-    require(bytes ? text_of(bytes->expose()) == input : text.size() > notes::kMaxTextSize,
-            "any bytes read back");
+    require(bytes && text_of(bytes->expose()) == input, "any bytes read back");
   }
 }
 

@@ -13,8 +13,7 @@ namespace twinseal::settle::ledger::tests {
 namespace {
 
 // Its folder has the database of a market, and no notes yet.
-class NoteNode : public testing::Test {
- protected:
+struct NoteNode : testing::Test {
   void SetUp() override {
     std::string name = testing::TempDir() + "twinseal-XXXXXX";
     folder = mkdtemp(name.data());

@@ -11,8 +11,7 @@ Bundle with_actions_of(Bundle bundle, const Bundle& other) {
 }
 
 // The seller has bonds, and the buyer cash.
-class Trades : public World {
- protected:
+struct Trades : World {
   void SetUp() override {
     World::SetUp();
     if (IsSkipped()) return;
@@ -154,8 +153,7 @@ TEST_F(Trades, LeaveOtherDraftsAloneWhateverAnOffersTimes) {
 }
 
 // The seller takes 2 for a bond or more, and the buyer gives 3 or less.
-class Orders : public Trades {
- protected:
+struct Orders : Trades {
   static constexpr Seconds kExpiry = 2000;
 
   void SetUp() override {

@@ -63,7 +63,7 @@ struct User {
 };
 
 class World : public testing::Test {
- protected:
+ public:
   void SetUp() override;
   void TearDown() override;
 

@@ -33,7 +33,7 @@ const TextForm& form_of(TextKind kind) { return kTextForms[std::to_underlying(ki
 
 // At most `most` characters, without space and in the case of the form's prefix.
 SecretBytes tidied(std::string_view text, const TextForm& form, std::size_t most) {
-  const unsigned other_a = form.prefix.front() == 'T' ? 'a' : 'A';
+  const std::uint8_t other_a = form.prefix.front() == 'T' ? 'a' : 'A';
   SecretBytes kept(std::min(text.size(), most));
   std::size_t size = 0;
   for (const unsigned c : bytes_of(skip_byte_order_mark(text).value_or(text))) {
