@@ -203,6 +203,20 @@ TEST_F(Orders, FillInPartsAndComeBackByReleaseOrRefund) {
   expect_same_holdings(*buyer, viewer(*buyer, View::full));
 }
 
+TEST_F(Orders, LeaveAFullTreeOnceTheyHaveExpired) {
+  proving = true;
+  ledger.now = kExpiry - 1;
+  EXPECT_TRUE(
+      fails_with(seller->wallet.withdraw({"BOND", 100}, "", framing()), insufficient_funds));
+  ledger.now = kExpiry;
+  EXPECT_TRUE(fails_with(seller->wallet.pay(buyer->address(), {"BOND", 100}, framing()),
+                         insufficient_funds));
+  const Bundle bundle = must(seller->wallet.withdraw({"BOND", 100}, "", framing()));
+  EXPECT_TRUE(bundle.commitments().empty());
+  settle(*seller, bundle);
+  EXPECT_TRUE(seller->seen().balances.empty());
+}
+
 TEST_F(Orders, FillOnlyWithinBothLimitsAndInTime) {
   const std::uint64_t bonds = enter(seller);
   const std::uint64_t cash = enter(buyer);

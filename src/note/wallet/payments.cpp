@@ -11,15 +11,20 @@ namespace twinseal::settle::notes {
 namespace {
 
 // Chooses notes for the quantity, and calls `add(pair, part)` for each two of them with the part of
-// the amount that they are to give.
+// the amount that they are to give. Reservations that have expired by a given time are a last
+// resort.
 Result<void> split_among_coins(const Session& session, const Quantity& quantity,
-                               std::size_t most_actions, const auto& add) {
+                               std::size_t most_actions, std::optional<Seconds> expired_by,
+                               const auto& add) {
   if (const Result<void> fit = check_quantity(quantity); !fit) return fit;
-  const Result<std::vector<Coin>> coins = choose_coins(
-      free_coins(session.book, session.hashes().asset(quantity.asset)), quantity, 2 * most_actions);
+  const Word asset = session.hashes().asset(quantity.asset);
+  auto coins = choose_coins(free_coins(session.book, asset), quantity, 2 * most_actions);
+  if (!coins && expired_by) {
+    coins = choose_coins(free_coins(session.book, asset, expired_by), quantity, 2 * most_actions);
+  }
   if (!coins) return pass_on(coins);
   Amount lacking = quantity.amount;
-  for (std::span rest(*coins); !rest.empty();) {
+  for (std::span<const Coin> rest(*coins); !rest.empty();) {
     const std::span pair = rest.first(std::min<std::size_t>(2, rest.size()));
     rest = rest.subspan(pair.size());
     const Amount part = rest.empty() ? lacking : pair[0].value + pair[1].value;
@@ -54,11 +59,12 @@ Result<Bundle> draft_payment(const Session& session, const Paying& paying, const
   }
   const Word asset = session.hashes().asset(paying.quantity.asset);
   Drafter drafter(session, framing);
-  const Result<void> split = split_among_coins(
-      session, paying.quantity, paying.most_actions, [&](std::span<const Coin> pair, Amount part) {
-        return drafter.add_transfer(asset, pair,
-                                    delivery_to(*paying.to, asset, part, paying.message));
-      });
+  const Result<void> split =
+      split_among_coins(session, paying.quantity, paying.most_actions, std::nullopt,
+                        [&](std::span<const Coin> pair, Amount part) {
+                          return drafter.add_transfer(
+                              asset, pair, delivery_to(*paying.to, asset, part, paying.message));
+                        });
   return split ? std::move(drafter).finish(paying.due) : pass_on(split);
 }
 
@@ -76,12 +82,13 @@ Result<Bundle> draft_withdrawal(const Session& session, const Quantity& quantity
                                 std::string_view party, const Framing& framing) {
   const Word asset = session.hashes().asset(quantity.asset);
   Drafter drafter(session, framing);
-  const Result<void> split = split_among_coins(
-      session, quantity, kMaxActions, [&](std::span<const Coin> pair, Amount part) {
-        return drafter.add_transfer(
-            asset, pair, std::nullopt,
-            {.asset = quantity.asset, .out = part, .to = std::string(party)});
-      });
+  const Result<void> split =
+      split_among_coins(session, quantity, kMaxActions, framing.not_before,
+                        [&](std::span<const Coin> pair, Amount part) {
+                          return drafter.add_transfer(
+                              asset, pair, std::nullopt,
+                              {.asset = quantity.asset, .out = part, .to = std::string(party)});
+                        });
   return split ? std::move(drafter).finish() : pass_on(split);
 }
 

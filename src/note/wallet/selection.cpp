@@ -24,11 +24,14 @@ bool is_set_aside(const Book& book, const Entry& entry) {
   return drafted_nullifiers(book).contains(*entry.nullifier);
 }
 
-std::vector<Coin> free_coins(const Book& book, const Word& asset) {
+std::vector<Coin> free_coins(const Book& book, const Word& asset,
+                             std::optional<Seconds> expired_by) {
   const std::set<Word> drafted = drafted_nullifiers(book);
   std::vector<Coin> coins;
   for (const auto& [position, entry] : book.held) {
-    if (entry.opening.note.asset == asset && !entry.spent && !entry.opening.reserved &&
+    const std::optional<Reserved>& reserved = entry.opening.reserved;
+    const bool locked = reserved && (!expired_by || reserved->expiry > *expired_by);
+    if (entry.opening.note.asset == asset && !entry.spent && !locked &&
         entry.origin != Origin::claim && entry.nullifier && !drafted.contains(*entry.nullifier)) {
       coins.push_back({entry.opening.note.value, position});
     }

@@ -210,6 +210,7 @@ class Wallet {
 
   /// To the public account of `party` or, without one, out of the supply. Whole notes add nothing
   /// to the tree, so an amount that one or two notes make exactly, or all of them, needs no room.
+  /// If the free notes are too few, it takes reservations that have expired.
   [[nodiscard]] Result<Bundle> withdraw(const Quantity& quantity, std::string_view party,
                                         const Framing& framing);
 
