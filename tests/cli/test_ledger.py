@@ -676,7 +676,13 @@ class Notes(MarketTest):
     def deposit(self, proofs):
         """Writes the sample's request, in which bob pays in 70 EUR, as one for this ledger."""
         request = json.loads((SAMPLES / "notes/request.json").read_text())
-        request["transaction"]["genesis"] = self.ask("status")["genesis"]
+        transaction = request["transaction"]
+        now = int(time.time())
+        transaction.update(genesis=self.ask("status")["genesis"], expires_at=now + 3600)
+        # The bundle's times follow its version, and the sample's have passed.
+        bundle = bytearray.fromhex(transaction["body"]["bundle"])
+        struct.pack_into(">QQ", bundle, 1, now - 60, now + 3599)
+        transaction["body"]["bundle"] = bundle.hex()
         request.update(signatures=[], proofs=proofs)
         self.write("note.json", json.dumps(request).encode())
 
