@@ -25,7 +25,7 @@ struct Trades : World {
     return must(seller->wallet.offer(buyer->address(), {"BOND", bonds}, {"EUR", cash}, framing()));
   }
 
-  Result<void> seller_proves(const Bundle& bundle) {
+  [[nodiscard]] Result<void> seller_proves(const Bundle& bundle) const {
     std::vector<Bytes> proofs;
     return seller->wallet.prove(bundle, proofs);
   }
