@@ -137,7 +137,6 @@ Result<Bytes> AttemptLog::combine() {
 
   const auto ed25519 = (*asked)->frost.aggregate(scalars);
   const std::vector<ByteView> reveals = payloads(AttemptRound::reveal);
-  const Sha512Digest digest = Sha512::of(proposal_.message);
   for (std::size_t slot = 0; slot < proposal_.slots; ++slot) {
     const auto accepted = [&](const Response& response) { return response.accepted(slot); };
     if (!std::ranges::all_of(responses, accepted)) continue;
@@ -145,8 +144,8 @@ Result<Bytes> AttemptLog::combine() {
         combine_slot(group_.impl().ml_dsa, reveals, responses, slot, (*asked)->challenges[slot]);
     if (!signature) continue;
     signature->insert(signature->end(), ed25519.begin(), ed25519.end());
-    if (verifier->verify_digest(group_.public_key(), digest, *signature, proposal_.context) ==
-        SignatureStatus::valid) {
+    if (verifier->verify_digest(group_.public_key(), subject_.digest, *signature,
+                                proposal_.context) == SignatureStatus::valid) {
       return std::move(*signature);
     }
   }
@@ -162,12 +161,13 @@ Result<Bytes> AttemptLog::combine() {
 
 Result<Attempt> Attempt::open(Group group, Proposal proposal) {
   if (const Result<void> fit = check_proposal(proposal, group); !fit) return pass_on(fit);
-  Result<Bytes> message = composite_message(Sha512::of(proposal.message), proposal.context);
+  const Sha512Digest digest = Sha512::of(proposal.message);
+  Result<Bytes> message = composite_message(digest, proposal.context);
   if (!message) return pass_on(message);
   const mldsa::Hash mu =
       mldsa::Message::pure(*message, bytes_of(kCompositeLabel)).mu(group.impl().ml_dsa.tr());
   return Attempt(std::make_unique<AttemptLog>(std::move(group), std::move(proposal),
-                                              Subject{std::move(*message), mu}));
+                                              Subject{digest, std::move(*message), mu}));
 }
 
 const Group& Attempt::group() const noexcept { return AttemptLog::of(*this).group(); }

@@ -20,6 +20,8 @@ struct AttemptRound {
 
 // What both halves sign.
 struct Subject {
+  // Of the proposal's message.
+  Sha512Digest digest;
   // M′ of the composite.
   Bytes message;
   mldsa::Hash mu;

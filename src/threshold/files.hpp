@@ -6,6 +6,7 @@
 
 #include <twinseal/settle/threshold/group.hpp>
 
+#include "authority/encoding.hpp"
 #include "base/fail.hpp"
 #include "base/wire.hpp"
 
@@ -19,8 +20,5 @@ Result<Reader> read_file_header(ByteView contents, FileKind kind);
 
 // For a file that ends too soon or too late.
 std::unexpected<Error> damaged(FileKind kind);
-
-inline Bytes copy_of(ByteView bytes) { return {bytes.begin(), bytes.end()}; }
-inline Bytes copy_of(const std::string& bytes) { return copy_of(bytes_of(bytes)); }
 
 }  // namespace twinseal::settle::threshold

@@ -98,7 +98,7 @@ bool replay_with(threshold::Exchange& exchange, const Substitute& substitute,
       if (round != substitute.round || seat != substitute.sender) {
         const std::string contents = sample_message(log.kind(), round, seat);
         const auto message = threshold::Message::parse(bytes_of(contents)).value();
-        log.add_own(message.frame, threshold::copy_of(message.payload));
+        log.add_own(message.frame, settle::copy_of(message.payload));
         continue;
       }
       const Result<void> added = exchange.add(
