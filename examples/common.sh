@@ -31,3 +31,21 @@ expect() {
     exit 1
   fi
 }
+
+# Starts a node on any free port, for the commands that follow, until the example ends.
+start_lone_node() {
+  local said
+  echo "\$ twinseal node --listen 127.0.0.1:0 &" >&2
+  mkfifo said
+  "$program" node --listen 127.0.0.1:0 2>said &
+  node=$!
+  trap 'kill "$node" && wait "$node"' EXIT
+  exec 3<said
+  rm said
+  until [[ ${said-} == *"listening at "* ]]; do
+    read -r said <&3
+    echo "$said" >&2
+  done
+  cat <&3 >&2 &
+  export TWINSEAL_NODE=${said##* }
+}

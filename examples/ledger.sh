@@ -15,19 +15,7 @@ twinseal ledger genesis "${scope[@]}" --mode on --validator validator.pub --gove
   -o genesis.json
 
 step "The node starts, on any free port"
-echo "\$ twinseal node --listen 127.0.0.1:0 &" >&2
-mkfifo notes
-"$program" node --listen 127.0.0.1:0 2>notes &
-node=$!
-trap 'kill "$node" && wait "$node"' EXIT
-exec 3<notes
-rm notes
-until [[ ${said-} == *"listening at "* ]]; do
-  read -r said <&3
-  echo "$said" >&2
-done
-cat <&3 >&2 &
-export TWINSEAL_NODE=${said##* }
+start_lone_node
 
 step "Governance enrols three participants, and lets the bank issue two assets"
 for name in bank alice bob; do

@@ -12,19 +12,7 @@ for name in validator governor bank; do twinseal keygen -o "$name"; done
 twinseal ledger genesis "${scope[@]}" --mode on --validator validator.pub --governor governor.pub \
   --notes -o genesis.json
 
-echo "\$ twinseal node --listen 127.0.0.1:0 &" >&2
-mkfifo said
-"$program" node --listen 127.0.0.1:0 2>said &
-node=$!
-trap 'kill "$node" && wait "$node"' EXIT
-exec 3<said
-rm said
-until [[ ${said-} == *"listening at "* ]]; do
-  read -r said <&3
-  echo "$said" >&2
-done
-cat <&3 >&2 &
-export TWINSEAL_NODE=${said##* }
+start_lone_node
 
 step "Governance enrols the bank, and lets it issue two assets. Holders need no enrolment"
 twinseal registry request -k bank.key "${scope[@]}" --participant bank --name bank-1 -o bank-1.json

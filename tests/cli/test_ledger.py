@@ -155,19 +155,25 @@ class LedgerTest(CommandTest):
 class MarketTest(LedgerTest):
     """Starts at height 10, where alice has 10 BOND and bob 100000 EUR, both issued by bank."""
 
-    template = None
+    snapshots = {}
 
     def setUp(self):
         super().setUp()
-        if MarketTest.template is None:
-            self.found()
-            template = tempfile.TemporaryDirectory()
-            unittest.addModuleCleanup(template.cleanup)
-            shutil.copytree(self.folder, Path(template.name, "folder"))
-            shutil.copytree(self.home, Path(template.name, "home"))
-            MarketTest.template = Path(template.name)
-        shutil.copytree(self.template / "folder", self.folder, dirs_exist_ok=True)
-        shutil.copytree(self.template / "home", self.home, dirs_exist_ok=True)
+        self.start_from(self.found)
+
+    def start_from(self, prepare):
+        """Gives this test the files that `prepare` leaves. Only the first test runs it."""
+        places = {"folder": self.folder, "home": self.home}
+        if prepare.__func__ not in self.snapshots:
+            prepare()
+            kept = tempfile.TemporaryDirectory()
+            unittest.addModuleCleanup(kept.cleanup)
+            unittest.addModuleCleanup(self.snapshots.pop, prepare.__func__)
+            for name, place in places.items():
+                shutil.copytree(place, Path(kept.name, name))
+            self.snapshots[prepare.__func__] = Path(kept.name)
+        for name, place in places.items():
+            shutil.copytree(self.snapshots[prepare.__func__] / name, place, dirs_exist_ok=True)
 
     def found(self):
         for name in ["validator", "ann", "bob", "bank", "desk"]:

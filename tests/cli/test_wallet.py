@@ -5,13 +5,10 @@ import json
 import os
 import pty
 import re
-import shutil
 import stat
-import tempfile
 import threading
 import time
 import unittest
-from pathlib import Path
 
 import test_ledger
 from faults import Subject, killed_runs
@@ -29,19 +26,9 @@ BUY = f"{RESERVE} -w b --give EUR=505 --get BOND=5"
 class WalletTest(test_ledger.MarketTest):
     """A new epoch has admitted notes. Wallet a holds 10 BOND, b 1000 EUR, and the venue v none."""
 
-    funded = None
-
     def setUp(self):
         super().setUp()
-        if WalletTest.funded is None:
-            self.fund()
-            funded = tempfile.TemporaryDirectory()
-            unittest.addModuleCleanup(funded.cleanup)
-            shutil.copytree(self.folder, Path(funded.name, "folder"))
-            shutil.copytree(self.home, Path(funded.name, "home"))
-            WalletTest.funded = Path(funded.name)
-        shutil.copytree(self.funded / "folder", self.folder, dirs_exist_ok=True)
-        shutil.copytree(self.funded / "home", self.home, dirs_exist_ok=True)
+        self.start_from(self.fund)
 
     def fund(self):
         self.start_node()
