@@ -16,8 +16,6 @@
 namespace twinseal::etcd {
 namespace {
 
-// Without a leader, a member keeps a call waiting for several seconds before it says so.
-constexpr std::chrono::seconds kPatience(1);
 constexpr std::size_t kMaxAnswer = std::size_t{64} << 20;
 
 std::string encoded(std::string_view bytes) { return to_base64(bytes_of(bytes)); }
@@ -101,7 +99,8 @@ std::unexpected<Error> senseless_answer() {
 
 }  // namespace
 
-Client::Client(const std::vector<http::Address>& members) {
+Client::Client(const std::vector<http::Address>& members, std::chrono::milliseconds patience)
+    : patience_(patience) {
   members_.reserve(members.size());
   for (const http::Address& member : members) {
     members_.emplace_back(member, std::nullopt, kMaxAnswer);
@@ -159,7 +158,7 @@ Result<std::string> Client::call(const std::string& path, const std::string& jso
       .method = "POST", .path = path, .content_type = "application/json", .body = json};
   std::string causes;
   for (std::size_t tried = 0; tried < members_.size(); ++tried) {
-    Result<std::string> body = body_of(members_[current_].send(request, kPatience));
+    Result<std::string> body = body_of(members_[current_].send(request, patience_));
     if (body) return body;
     causes += fmt::format("; member {}: {}", current_ + 1, body.error().message);
     move_on();

@@ -1,6 +1,7 @@
 // The little of etcd that ordering needs, through its v3 JSON gateway.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -18,11 +19,13 @@ struct Pair {
   std::string value;
 };
 
-// Stays with one member until it fails, and then tries each of the others once, for about a second
+// Stays with one member until it fails, and then tries each of the others once, with `patience` for
 // each. A call that fails may still have had its effect. For one thread at a time, but for `stop`.
 class Client {
  public:
-  explicit Client(const std::vector<http::Address>& members);
+  // Without a leader, a member keeps a call waiting for several seconds before it says so.
+  explicit Client(const std::vector<http::Address>& members,
+                  std::chrono::milliseconds patience = std::chrono::seconds(1));
 
   // Sets a key unless it exists, and returns the value that it has then.
   [[nodiscard]] Result<std::string> claim(std::string_view key, std::string_view value);
@@ -40,6 +43,7 @@ class Client {
   void move_on();
 
   std::vector<http::Client> members_;
+  std::chrono::milliseconds patience_;
   std::size_t current_ = 0;
 };
 

@@ -13,6 +13,7 @@ namespace twinseal::etcd {
 namespace {
 
 using test::fails_with;
+using test::kLong;
 using test::must;
 
 // In base64, "a" is YQ==, "b" is Yg==, "c" is Yw==, and "d" is ZA==.
@@ -52,7 +53,7 @@ std::string taken(const std::string& pairs) {
 
 TEST(Etcd, AClaimGivesWhatTheKeyHolds) {
   Member member;
-  Client client({member.address()});
+  Client client({member.address()}, kLong);
   member.say(R"(,"succeeded":true,"responses":[{"response_put":{}}])");
   EXPECT_EQ(must(client.claim("a", "b")), "b");
   EXPECT_EQ(member.heard(),
@@ -75,7 +76,7 @@ TEST(Etcd, AClaimGivesWhatTheKeyHolds) {
 
 TEST(Etcd, ARangeIsInOrderAndWithinWhatWasAsked) {
   Member member;
-  Client client({member.address()});
+  Client client({member.address()}, kLong);
   member.say(R"(,"kvs":[{"key":"Yg==","value":"YQ=="},{"key":"Yw=="}],"more":true)");
   const std::vector<Pair> pairs = must(client.range("b", "d", 2));
   EXPECT_EQ(member.heard(), R"(/v3/kv/range {"key":"Yg==","range_end":"ZA==","limit":"2"})");
@@ -100,7 +101,7 @@ TEST(Etcd, ARangeIsInOrderAndWithinWhatWasAsked) {
 TEST(Etcd, NothingIsAskedThatItWouldTakeForEverything) {
   Member member;
   member.say("");
-  Client client({member.address()});
+  Client client({member.address()}, kLong);
   EXPECT_TRUE(must(client.range("a", "b", 0)).empty());
   must(client.erase("a", ""));
   must(client.erase("", std::string(1, '\0')));
@@ -114,7 +115,7 @@ TEST(Etcd, StaysWithTheMemberThatAnswers) {
   Member second;
   first.say(503, R"({"message":"etcdserver: no leader\u001b","code":14})");
   second.say("");
-  Client client({first.address(), second.address()});
+  Client client({first.address(), second.address()}, kLong);
   must(client.erase("a", "b"));
   EXPECT_EQ(first.heard(), second.heard());
   must(client.erase("a", "b"));

@@ -19,12 +19,11 @@ namespace {
 
 using namespace std::chrono_literals;
 using test::fails_with;
+using test::kLong;
 using test::must;
 using test::serve;
 using test::small_limits;
 
-// Only a test that fails waits for this long.
-constexpr std::chrono::seconds kLong(20);
 constexpr std::size_t kLarge = std::size_t{16} << 20;
 
 Response echo(const Request& request) { return {200, request.content_type, request.body}; }
@@ -129,7 +128,10 @@ TEST(Server, RefusesWhatItMust) {
   const std::string chunked = head("Transfer-Encoding: chunked\r\n");
   std::string many_fields;
   while (many_fields.size() < 17000) many_fields += "A: b\r\n";
-  const auto server = serve(echo);
+  // A seat for each case, since one is given up only some time after its answer.
+  ServerOptions options = small_limits();
+  options.max_connections = 32;
+  const auto server = serve(echo, options);
   for (const auto& [bytes, status] : std::vector<std::pair<std::string, std::string>>{
            {head("Origin: http://localhost\r\n"), "200"},
            {head("Origin: http://localhost:1\r\n"), "403"},
@@ -193,10 +195,15 @@ TEST(Server, GivesUpOnASlowSender) {
   ServerOptions options = small_limits();
   options.patience = 200ms;
   const auto server = serve(echo, options);
-  Wire wire(*server);
-  wire.send(head("Content-Length: 1000\r\n"));
-  for (int sent = 0; sent < 1000 && !wire.has_news(); ++sent) wire.send("a");
-  EXPECT_EQ(wire.status(), "408");
+  // A sender that the machine holds up before its first byte is idle, and gets no answer.
+  std::string answer;
+  for (int tries = 0; tries < 8 && answer.empty(); ++tries) {
+    Wire wire(*server);
+    wire.send(head("Content-Length: 1000\r\n"));
+    for (int sent = 0; sent < 1000 && !wire.has_news(); ++sent) wire.send("a");
+    answer = wire.receive("\r\n\r\n");
+  }
+  EXPECT_TRUE(answer.starts_with("HTTP/1.1 408")) << answer;
 }
 
 TEST(Server, AnswersForAHandlerThatFails) {

@@ -1,6 +1,7 @@
 // Servers on loopback, at ports that the system chooses.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -9,6 +10,9 @@
 #include "support/results.hpp"
 
 namespace twinseal::test {
+
+// Only a test that fails waits for this long.
+inline constexpr std::chrono::seconds kLong(20);
 
 inline http::ServerOptions small_limits() {
   return {.address = {"127.0.0.1", 0},
