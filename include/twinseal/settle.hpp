@@ -3,6 +3,7 @@
 
 #include <twinseal/settle/age.hpp>
 #include <twinseal/settle/commitment.hpp>
+#include <twinseal/settle/decode.hpp>
 #include <twinseal/settle/deployment.hpp>
 #include <twinseal/settle/envelope.hpp>
 #include <twinseal/settle/instruction.hpp>

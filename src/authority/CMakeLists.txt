@@ -1,5 +1,6 @@
 target_sources(twinseal_settle_objects PRIVATE
   approval.cpp
+  change_terms.cpp
   committee.cpp
   deployment.cpp
   form.cpp

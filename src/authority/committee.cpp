@@ -1,6 +1,7 @@
 // Signing shares, and verifying approvals.
 #include <algorithm>
 
+#include <twinseal/settle/decode.hpp>
 #include <twinseal/settle/quorum.hpp>
 #include <twinseal/settle/signature.hpp>
 
@@ -138,6 +139,23 @@ Result<Bytes> Committee::prepare_share(std::uint16_t node, ByteView message) con
   if (!signer) return pass_on(signer);
   if (const Result<void> fits = check_quorum_message(message); !fits) return pass_on(fits);
   return copy_of(share_message(*this, **signer, message));
+}
+
+Result<Bytes> decode_share(const Committee& committee, std::uint16_t node, ByteView prepared) {
+  const Result<const Member*> signer = committee.member(node);
+  if (!signer) return pass_on(signer);
+  // All that comes before the message's length.
+  std::string front = share_message(committee, **signer, {});
+  front.resize(front.size() - sizeof(std::uint32_t));
+  Reader in(prepared);
+  if (!in.literal(front)) {
+    return fail(Reason::content_mismatch, "this is no share under that policy");
+  }
+  const ByteView message = in.sized();
+  for (const Result<void>& valid : {check_end(in, "the share"), check_quorum_message(message)}) {
+    if (!valid) return pass_on(valid);
+  }
+  return copy_of(message);
 }
 
 Result<Approval> Committee::attach_share(std::uint16_t node, ByteView signature, ByteView message,

@@ -1,4 +1,5 @@
 // What a participant signs to enrol a key, or to replace one.
+#include <twinseal/settle/decode.hpp>
 #include <twinseal/settle/key_record.hpp>
 
 #include "authority/encoding.hpp"
@@ -8,6 +9,9 @@ namespace twinseal::settle {
 namespace {
 
 constexpr FormKind kEnrolmentForm = {"the enrolment", "twinseal.enrolment", kMaxKeyRecordSize};
+constexpr std::string_view kEnrolmentDomain = "TWINSEAL:KEY-ENROLMENT:v1";
+constexpr std::string_view kAuthorizeDomain = "ZKFMI:KEY-ROTATION:AUTHORIZE:v1";
+constexpr std::string_view kAcknowledgeDomain = "ZKFMI:KEY-ROTATION:ACKNOWLEDGE:v1";
 
 }  // namespace
 
@@ -19,9 +23,24 @@ Result<Bytes> Enrolment::message() const {
   }
   std::string bytes;
   Writer out(bytes);
-  out.literal("TWINSEAL:KEY-ENROLMENT:v1").string(network).string(deployment);
+  out.literal(kEnrolmentDomain).string(network).string(deployment);
   out.string(binding_of(record)).string(prover);
   return copy_of(bytes);
+}
+
+Result<Enrolment> decode_enrolment(ByteView message) {
+  Reader in(message);
+  if (!in.literal(kEnrolmentDomain)) {
+    return fail(Reason::invalid_encoding, "an enrolment begins with {}", kEnrolmentDomain);
+  }
+  Enrolment enrolment{std::string(in.string()), std::string(in.string())};
+  Result<KeyRecord> record = decode_binding(in.sized());
+  enrolment.prover = in.string();
+  if (const Result<void> whole = check_end(in, "the enrolment"); !whole) return pass_on(whole);
+  if (!record) return pass_on(record);
+  enrolment.record = std::move(*record);
+  if (const Result<Bytes> valid = enrolment.message(); !valid) return pass_on(valid);
+  return enrolment;
 }
 
 Result<void> Enrolment::sign(const SigningKey& key, Signing signing) {
@@ -64,8 +83,22 @@ Result<RotationMessages> rotation_messages(const KeyRecord& old_record,
     Writer(bytes).literal(domain).string(binding_of(old_record)).string(binding_of(new_record));
     return copy_of(bytes);
   };
-  return RotationMessages{under("ZKFMI:KEY-ROTATION:AUTHORIZE:v1"),
-                          under("ZKFMI:KEY-ROTATION:ACKNOWLEDGE:v1")};
+  return RotationMessages{under(kAuthorizeDomain), under(kAcknowledgeDomain)};
+}
+
+Result<RotationTerms> decode_rotation(ByteView message) {
+  const bool acknowledges = text_of(message).starts_with(kAcknowledgeDomain);
+  Reader in(message);
+  if (!in.literal(acknowledges ? kAcknowledgeDomain : kAuthorizeDomain)) {
+    return fail(Reason::invalid_encoding, "a rotation begins with {} or {}", kAuthorizeDomain,
+                kAcknowledgeDomain);
+  }
+  Result<KeyRecord> old_record = decode_binding(in.sized());
+  Result<KeyRecord> new_record = decode_binding(in.sized());
+  if (const Result<void> whole = check_end(in, "the rotation"); !whole) return pass_on(whole);
+  if (!old_record) return pass_on(old_record);
+  if (!new_record) return pass_on(new_record);
+  return RotationTerms{std::move(*old_record), std::move(*new_record), acknowledges};
 }
 
 Result<KeyRecord> sign_rotation(const KeyRecord& old_record, const SigningKey& old_key,

@@ -15,6 +15,19 @@ void write_record_core(Writer& out, const KeyRecord& record) {
       .number<std::uint64_t>(record.not_after);
 }
 
+Result<KeyRecord> read_record_core(Reader& in) {
+  KeyRecord record{std::string(in.string()), std::string(in.string())};
+  const Result<SuiteInfo> suite = read_suite(in);
+  if (!suite) return pass_on(suite);
+  record.suite = suite->suite;
+  record.key_version = in.number<std::uint32_t>();
+  record.purpose = static_cast<Purpose>(in.number<std::uint16_t>());
+  record.public_key = copy_of(in.sized());
+  record.not_before = in.number<std::uint64_t>();
+  record.not_after = in.number<std::uint64_t>();
+  return record;
+}
+
 // Writes whether an optional field follows, and returns that.
 template <class T>
 bool announce(Writer& out, const std::optional<T>& field) {
@@ -46,6 +59,18 @@ std::string binding_of(const KeyRecord& record) {
   return bytes;
 }
 
+Result<KeyRecord> decode_binding(ByteView binding) {
+  Reader in(binding);
+  Result<KeyRecord> record = read_record_core(in);
+  if (!record) return record;
+  const auto flag = in.number<std::uint8_t>();
+  if (flag > 1) return fail(Reason::invalid_encoding, "a key record's flag is 0 or 1");
+  if (flag == 1) record->dekyx_binding = in.string();
+  if (const Result<void> whole = check_end(in, "a key record"); !whole) return pass_on(whole);
+  if (const Result<void> shaped = record->check_shape(); !shaped) return pass_on(shaped);
+  return record;
+}
+
 void write_member_key(Writer& out, const KeyRecord& record) {
   write_record_core(out, record);
   if (announce(out, record.revoked_at)) out.number<std::uint64_t>(*record.revoked_at);
@@ -65,15 +90,9 @@ std::string encode_record(const KeyRecord& record) {
 
 Result<KeyRecord> decode_record(std::string_view stored) {
   Reader in(bytes_of(stored));
-  KeyRecord record{std::string(in.string()), std::string(in.string())};
-  const Result<SuiteInfo> suite = read_suite(in);
-  if (!suite) return pass_on(suite);
-  record.suite = suite->suite;
-  record.key_version = in.number<std::uint32_t>();
-  record.purpose = static_cast<Purpose>(in.number<std::uint16_t>());
-  record.public_key = copy_of(in.sized());
-  record.not_before = in.number<std::uint64_t>();
-  record.not_after = in.number<std::uint64_t>();
+  Result<KeyRecord> core = read_record_core(in);
+  if (!core) return core;
+  KeyRecord record = std::move(*core);
   if (in.number<std::uint8_t>() != 0) record.revoked_at = in.number<std::uint64_t>();
   if (in.number<std::uint8_t>() != 0) record.dekyx_binding = in.string();
   if (in.number<std::uint8_t>() != 0) {

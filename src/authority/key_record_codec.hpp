@@ -19,6 +19,8 @@ namespace twinseal::settle {
 // These take a record whose shape has been checked.
 // What a key is, and never stops being: all but its revocation and its rotation proof.
 [[nodiscard]] std::string binding_of(const KeyRecord& record);
+// The inverse, which takes nothing else.
+[[nodiscard]] Result<KeyRecord> decode_binding(ByteView binding);
 // As a committee's hash has it: that, and its revocation.
 void write_member_key(Writer& out, const KeyRecord& record);
 // As a store has it: all of it.

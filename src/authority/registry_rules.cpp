@@ -101,7 +101,7 @@ Result<void> obtain_consent(RegistryTables& tables, const Consent& consent,
     if (!consent) return fail(Reason::consent_required, "the administrator must consent to this");
     std::string change;
     Writer out(change);
-    out.literal("TWINSEAL:REGISTRY-CHANGE:v1").string(state.network);
+    out.literal(kChangeDomain).string(state.network);
     out.sized(state.deployment.encode()).number<std::uint64_t>(state.changes);
     out.string(operation).string(details);
     const Result<Bytes> signature = consent({copy_of(change), tables.changed()});

@@ -9,6 +9,8 @@
 
 namespace twinseal::settle {
 
+inline constexpr std::string_view kChangeDomain = "TWINSEAL:REGISTRY-CHANGE:v1";
+
 // Fails with `not_found`.
 [[nodiscard]] Result<KeyRecord> find_record(RegistryTables& tables, std::string_view key_id);
 

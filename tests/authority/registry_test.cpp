@@ -1,3 +1,5 @@
+#include <twinseal/settle/decode.hpp>
+
 #include "authority/fixture.hpp"
 
 namespace twinseal::settle {
@@ -600,6 +602,79 @@ TEST_F(Registry, RandomHistoriesKeepOneKeyLive) {
     EXPECT_LE(
         std::ranges::count_if(line, [&](const auto& k) { return live(k.first, at).has_value(); }),
         1);
+  }
+}
+
+// Whatever differs in the bytes is refused, or shows in what they decode to.
+template <class Decode>
+void expect_every_byte_shown(const Bytes& message, const Decode& decode) {
+  const auto genuine = decode(message);
+  ASSERT_TRUE(genuine);
+  for (std::size_t at = 0; at < message.size(); ++at) {
+    Bytes altered = message;
+    altered[at] ^= 2;
+    EXPECT_TRUE(decode(altered) != genuine) << at;
+    EXPECT_FALSE(decode(ByteView(message).first(at))) << at;
+  }
+  EXPECT_FALSE(decode(with(message, [](Bytes& bytes) { bytes.push_back(0); })));
+}
+
+TEST(Decoding, GivesBackAllThatAKeySigns) {
+  const KeyRecord old = record_of("a", key(1, Suite::ed25519).public_key());
+  KeyRecord next = record_of("b", key(2, Suite::ed25519).public_key());
+  next.dekyx_binding = "credential";
+  const auto enrolment = [](ByteView bytes) {
+    const Result<Enrolment> decoded = decode_enrolment(bytes);
+    return decoded ? std::optional(*decoded) : std::nullopt;
+  };
+  const auto rotation = [](ByteView bytes) {
+    const Result<RotationTerms> terms = decode_rotation(bytes);
+    if (!terms) return std::optional<std::tuple<KeyRecord, KeyRecord, bool>>();
+    return std::optional(std::tuple(terms->old_record, terms->new_record, terms->acknowledges));
+  };
+  for (const KeyRecord& record : {old, next}) {
+    const Enrolment request{"net", "venue", record, "venue/prover"};
+    EXPECT_TRUE(enrolment(must(request.message())) == request);
+    expect_every_byte_shown(must(request.message()), enrolment);
+  }
+  const RotationMessages messages = must(rotation_messages(old, next));
+  EXPECT_TRUE(rotation(messages.authorize) == std::tuple(old, next, false));
+  EXPECT_TRUE(rotation(messages.acknowledge) == std::tuple(old, next, true));
+  expect_every_byte_shown(messages.authorize, rotation);
+  EXPECT_FALSE(decode_enrolment(messages.authorize) || decode_change(messages.authorize));
+}
+
+TEST_F(Registry, ItsChangesDecodeToAllThatTheAdministratorSigns) {
+  std::vector<Bytes> messages;
+  consent = [&](const RegistryChange& change) {
+    messages.push_back(change.message);
+    return consent_of(admin_key())(change);
+  };
+  const SigningKey& bob_key = key(3, Suite::ed25519);
+  const KeyRecord bob = enrolled("bob", bob_key);
+  KeyRecord next = successor(bob, bob_key, "bob-2", key(4, Suite::ed25519));
+  must(rotate(next));
+  must(registry.revoke("venue/alice", 1234, kNow, consent));
+  must(registry.hand_over(request_to_govern(bob_key), consent));
+
+  next.rotation_proof.reset();
+  EXPECT_EQ(must(decode_change(messages.at(0))).records, std::vector{bob});
+  EXPECT_EQ(must(decode_change(messages.at(1))).records, (std::vector{bob, next}));
+  const ChangeTerms revocation = must(decode_change(messages.at(2)));
+  EXPECT_EQ(revocation.earlier_changes, 3U);
+  EXPECT_EQ(revocation.key_id, "venue/alice");
+  EXPECT_EQ(revocation.at, 1234U);
+  EXPECT_TRUE(must(decode_change(messages.at(3))).administrator == bob_key.public_key());
+
+  const auto fields = [](const ChangeTerms& terms) {
+    return std::tuple(terms.network, terms.deployment, terms.earlier_changes, terms.operation,
+                      terms.records, terms.key_id, terms.at, terms.administrator);
+  };
+  for (const Bytes& message : messages) {
+    expect_every_byte_shown(message, [&](ByteView bytes) {
+      const Result<ChangeTerms> terms = decode_change(bytes);
+      return terms ? std::optional(fields(*terms)) : std::nullopt;
+    });
   }
 }
 

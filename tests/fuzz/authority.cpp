@@ -1,4 +1,5 @@
 // Suites' key files, instructions, key records, snapshots, policies and approvals.
+#include <twinseal/settle/decode.hpp>
 #include <twinseal/settle/registry.hpp>
 
 #include "authority/key_record_codec.hpp"
@@ -41,6 +42,23 @@ void check_sample_approval(const Approval& approval) {
           "no altered approval is accepted");
 }
 
+// A signer is shown what these decode to, so it must be all that the bytes say.
+void check_key_messages(std::string_view input) {
+  if (const auto enrolment = decode_enrolment(bytes_of(input))) {
+    require(text_of(enrolment->message().value()) == input, "an enrolment has one spelling");
+  }
+  if (const auto terms = decode_rotation(bytes_of(input))) {
+    const RotationMessages both = rotation_messages(terms->old_record, terms->new_record).value();
+    require(text_of(terms->acknowledges ? both.acknowledge : both.authorize) == input,
+            "a rotation has one spelling");
+  }
+  if (const auto terms = decode_change(bytes_of(input))) {
+    for (const KeyRecord& record : terms->records) {
+      require(input.contains(binding_of(record)), "a change's records are in its bytes");
+    }
+  }
+}
+
 }  // namespace
 
 void suite_keys(std::string_view input) {
@@ -73,6 +91,7 @@ void instructions(std::string_view input) {
 }
 
 void key_records(std::string_view input) {
+  check_key_messages(input);
   if (const auto stored = decode_record(input)) {
     require(decode_record(encode_record(*stored)) == *stored, "a stored record reads back");
   }
@@ -103,6 +122,12 @@ void key_records(std::string_view input) {
 
 void quorums(std::string_view input) {
   static_cast<void>(read_back<Committee>(input));
+  static const Committee committee = Committee::parse(sample("authority/policy.json")).value();
+  const std::uint16_t node = committee.policy().members.front().node;
+  if (const auto message = decode_share(committee, node, bytes_of(input))) {
+    require(text_of(committee.prepare_share(node, *message).value()) == input,
+            "a share has one spelling");
+  }
   for (const auto& approval : {read_back<Approval>(input), decode_back<Approval>(input)}) {
     if (approval) check_sample_approval(*approval);
   }

@@ -161,9 +161,10 @@ def seeds():
         "suite_key": suite_keys + [der_of(pem) for pem in suite_keys],
         "instruction": samples("authority/instruction.json", "authority/input.json",
                                "authority/message.bin", "sealing/venue.json"),
-        "key_record": samples("authority/enrolment.json", "authority/successor.json") + snapshots(),
+        "key_record": samples("authority/enrolment.json", "authority/successor.json",
+                              "authority/key-*.msg") + snapshots(),
         "quorum": samples("authority/*policy.json", "authority/certificate.*",
-                          "authority/zkfmi-approval.bin"),
+                          "authority/zkfmi-approval.bin", "authority/share.msg"),
         "ledger_form": samples("ledger/genesis.json", "ledger/request.json",
                                "ledger/checkpoint.json", "ledger/notes/*")
         + [*ledger_blocks(), *ledger_transactions(), *ledger_answers()],
