@@ -25,6 +25,14 @@ class AuthorityTest(CommandTest):
         super().setUp()
         self.write("trade.txt", BODY)
 
+    def snapshot(self):
+        """Also SQLite's count of changes, since two can fall within one tick of a file's time."""
+        states = super().snapshot()
+        for name in states:
+            with open(self.folder / name, "rb") as file:
+                states[name] += (file.read(28),)
+        return states
+
     def make(self, arguments, name, stderr=""):
         self.check([*arguments, "-o", name], stdout="", stderr=stderr, creates=[name])
         return name
@@ -255,6 +263,59 @@ class Registry(AuthorityTest):
         self.fails([*enrol, "--sig", "change.bin"], "consent_required", status=1)
         self.fails(["registry", "revoke", "other.db", "alice-1", "--sig", "change.bin"], "--at")
 
+    def test_a_key_of_any_suite_proves_possession_elsewhere(self):
+        self.keygen("card", "--suite", "MlDsa44")
+        undated = ["registry", "request", *VENUE, "--participant", "bo", "--name", "bo-1"]
+        request = [*undated, "--not-before", "2020-01-01"]
+        whole = self.output([*request, "-k", "card.key"])
+        self.write("sig", bytes.fromhex(json.loads(whole)["proof"]))
+        elsewhere = [*request, "-p", "card.pub"]
+        self.check([*elsewhere, "--prepare", "msg"], stdout="", creates=["msg"],
+                   stderr=["venue/bo-1", "MlDsa44", b"ZKFMI:SIGNATURE:v1\0\3\1\3\0\1".hex()])
+        self.check([*elsewhere, "--sig", "sig"], stdout=whole)
+        for arguments in [[*elsewhere, "--purpose", "order"], [*request, "-p", "alice.pub"]]:
+            self.fails([*arguments, "--sig", "sig", "-o", "new"], "invalid_signature", status=1)
+        for arguments, message in [
+                (request, "-k KEY"), (elsewhere, "--prepare"),
+                ([*request, "--prepare", "new"], "--public-key"),
+                ([*elsewhere, "-k", "card.key"], "excludes"),
+                ([*elsewhere, "--prepare", "new", "--sig", "sig"], "excludes"),
+                ([*elsewhere, "--prepare", "new", "-o", "other"], "excludes"),
+                ([*elsewhere, "--prepare", "card.pub"], "overwrit"),
+                ([*elsewhere, "--sig", "sig", "-o", "sig"], "overwrit"),
+                ([*elsewhere, "--prepare", "new", "--not-after", "+1d"], "span"),
+                ([*undated, "-p", "card.pub", "--prepare", "new"], "--not-before"),
+                ([*request, "-p", str(SAMPLES / "authority/suite-MlKem768.pub"), "--prepare",
+                  "new", "--purpose", "transport"], "cannot sign"),
+                ([*request, "-k", "alice.key", "--sealing-key", "card.pub", "--key-id",
+                  "venue/bo-1"], "must be another")]:
+            with self.subTest(arguments):
+                self.fails(arguments, message)
+
+    def test_either_key_of_a_rotation_can_sign_elsewhere(self):
+        self.keygen("next")
+        undated = ["registry", "successor", "--old-record", "alice-1.json", "--deployment", "venue",
+                   "--name", "alice-2", "--deterministic"]
+        successor = [*undated, "--not-before", "2020-01-01"]
+        olds, news = ["--old-key", "alice.key"], ["-k", "next.key"]
+        whole = self.output([*successor, *olds, *news])
+        proof = json.loads(whole)["rotation_proof"]
+        old_sig = ["--old-sig", self.write("old.sig", bytes(proof["old_to_new"]))]
+        new_sig = ["-p", "next.pub", "--sig", self.write("new.sig", bytes(proof["new_to_old"]))]
+        for flags in [[*old_sig, *news], [*olds, *new_sig], [*old_sig, *new_sig]]:
+            self.check([*successor, *flags], stdout=whole)
+        for flags in [["--old-sig", "new.sig", *news], [*olds, *new_sig[:-1], "old.sig"]]:
+            self.fails([*successor, *flags], "invalid_signature", status=1)
+        prepare = ["-p", "next.pub", "--prepare", "msg"]
+        for flags, message in [(news, "--old-key"), (olds, "-k KEY"),
+                               (["--old-key", "next.key", *new_sig], "not the key of the record"),
+                               ([*prepare, "--old-prepare", "./msg"], "two files"),
+                               ([*prepare, *old_sig], "excludes"),
+                               (["--old-prepare", "msg", *new_sig], "excludes")]:
+            with self.subTest(flags):
+                self.fails([*successor, *flags], message)
+        self.fails([*undated, *old_sig, *news], "--not-before")
+
     def test_a_successor_does_not_silently_outlive_its_predecessor(self):
         self.keygen("next")
         os.remove(self.folder / "alice-1.json")
@@ -325,7 +386,8 @@ class Quorums(AuthorityTest):
         self.assertEqual([self.type_of(name) for name in ("policy.json", "message.bin", *shares)],
                          ["quorum_policy", "signing_input"] + ["quorum_certificate"] * 2)
 
-        self.write("bad.share", self.read("cy.share")[:-1] + b"\xff")
+        share = self.read("cy.share")
+        self.write("bad.share", share[:-1] + bytes([share[-1] ^ 1]))
         self.fails([*assemble, "ann.share", "bad.share"], "bad.share: refused", status=1)
         for flags, reason in [([*VENUE, "--contract", "fop", "approval.bin"], "wrong_scope"),
                               ([*SCOPE, "--at", "+2h", "approval.bin"], "expired"),
@@ -448,6 +510,26 @@ class Samples(AuthorityTest):
         self.change("enrol", "enrolment.json", registry="new.db")
         self.change("rotate", "successor.json", registry="new.db")
         self.change("revoke", "trader-2", said="revoked_at")
+
+    def test_every_release_prepares_the_same_bytes(self):
+        self.start_registry("new.db")
+        self.change("enrol", "enrolment.json", registry="new.db")
+        self.make(["registry", "lookup", "new.db", "trader-1", "--format", "pub"], "one.pub")
+        self.make(["registry", "lookup", "keys.db", "trader-2", "--format", "pub"], "two.pub")
+        fields = ["--deployment", "venue", "--not-before", "2026-01-01", "--binding",
+                  "issuer:1:trader", "--name"]
+        for arguments, names in [
+                (["request", "-p", "one.pub", "--network", "net", "--participant", "trader",
+                  *fields, "trader-1"], ["enrolment"]),
+                (["successor", "-p", "two.pub", "--old-record", "enrolment.json", *fields,
+                  "trader-2", "--old-prepare", "authorize"], ["authorize", "acknowledge"]),
+                (["rotate", "new.db", "successor.json"], ["consent"])]:
+            self.check(["registry", *arguments, "--prepare", names[-1]], stderr="sign it with",
+                       creates=names)
+            for name in names:
+                self.assertEqual(self.read(name), self.read(f"key-{name}.msg"))
+        self.check(["quorum", "prepare", *BALLOT, "--node", "1", "--unseen-body"],
+                   stdout=self.read("share.msg"), stderr="sign it with")
 
     def test_every_release_reads_the_approvals(self):
         for policy, approval in [("policy.json", "certificate.bin"),

@@ -112,12 +112,21 @@ struct ValidityOptions {
   std::optional<std::string> not_after;
 };
 
+// One of three: the key, where to write what it would sign, or its signature of that.
+struct ProverOptions {
+  SecretKeyOptions key;
+  std::optional<std::string> prepare;
+  std::optional<std::string> signature;
+};
+
 struct NewRecordOptions {
   std::string deployment;
   std::string name;
   ValidityOptions validity;
   std::optional<std::string> binding;
-  SecretKeyOptions key;
+  ProverOptions prover;
+  // Of a prover that signs elsewhere.
+  std::optional<std::string> public_key;
   bool deterministic = false;
   std::string output = kStandardStream;
 };
@@ -135,7 +144,7 @@ ExitStatus run(const RegistryRequestOptions& options);
 struct RegistrySuccessorOptions {
   NewRecordOptions record;
   std::string old_record;
-  SecretKeyOptions old_key;
+  ProverOptions old;
 };
 ExitStatus run(const RegistrySuccessorOptions& options);
 

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <twinseal/json.hpp>
+#include <twinseal/settle/signature.hpp>
 #include <twinseal/text.hpp>
 
 #include "commands/authority/typed.hpp"
+#include "console.hpp"
 #include "output.hpp"
 #include "verdicts.hpp"
 
@@ -65,11 +67,7 @@ std::optional<Description> describe_authority_json(const WholeFile& file) {
         .add_all(describe_body(found->body));
   }
   if (const auto found = settle::Enrolment::parse(text)) {
-    return unverified("enrolment")
-        .add_text("network", found->network)
-        .add_text("deployment", found->deployment)
-        .add_all(describe_record(found->record))
-        .add_text("prover", found->prover);
+    return unverified("enrolment").add_all(describe_enrolment(*found));
   }
   if (const auto found = settle::KeyRecord::parse(text)) {
     return unverified("key_record").add_all(describe_record(*found));
@@ -132,6 +130,14 @@ Description describe_record(const settle::KeyRecord& record) {
   return facts;
 }
 
+Description describe_enrolment(const settle::Enrolment& enrolment) {
+  return Description()
+      .add_text("network", enrolment.network)
+      .add_text("deployment", enrolment.deployment)
+      .add_all(describe_record(enrolment.record))
+      .add_text("prover", enrolment.prover);
+}
+
 Description describe_committee(const settle::Committee& committee) {
   const settle::QuorumPolicy& policy = committee.policy();
   Description facts;
@@ -172,6 +178,11 @@ Description describe_deployment(const settle::Deployment& deployment) {
   return Description()
       .add_text("deployment", deployment.id())
       .add_text("mode", name_of(deployment.mode()));
+}
+
+void print_signing_note(settle::Purpose purpose, settle::Suite suite) {
+  print_note(fmt::format("sign it with {}, under the context whose hex is {}", name_of(suite),
+                         to_hex(settle::signature_context(purpose, suite))));
 }
 
 std::optional<Description> describe_authority_file(std::string_view contents,

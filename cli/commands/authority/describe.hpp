@@ -16,6 +16,7 @@ namespace twinseal::cli {
 // As "body" if it is UTF-8, and otherwise as "body_hex".
 [[nodiscard]] Description describe_body(const std::optional<Bytes>& body);
 [[nodiscard]] Description describe_record(const settle::KeyRecord& record);
+[[nodiscard]] Description describe_enrolment(const settle::Enrolment& enrolment);
 // Without its members.
 [[nodiscard]] Description describe_committee(const settle::Committee& committee);
 // With them.
@@ -26,6 +27,9 @@ namespace twinseal::cli {
 [[nodiscard]] Description describe_signers(const settle::Committee& committee,
                                            const settle::Approval& approval);
 [[nodiscard]] Description describe_deployment(const settle::Deployment& deployment);
+
+// Tells whoever signs prepared bytes elsewhere how to.
+void print_signing_note(settle::Purpose purpose, settle::Suite suite);
 
 // For `inspect`. Nothing if the file is none of these commands'.
 [[nodiscard]] std::optional<Description> describe_authority_file(std::string_view contents,

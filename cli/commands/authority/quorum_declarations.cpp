@@ -107,11 +107,11 @@ void add_quorum_commands(Commands commands) {
                                declare, R"(
   twinseal quorum sign --policy policy.json --message message.bin --body trade.json \
       -k ann.key -o ann.share)");
-  group.add<QuorumPrepareOptions>("prepare", "Write the bytes of a share, for a device to sign",
+  group.add<QuorumPrepareOptions>("prepare", "Write the bytes of a share, to sign elsewhere",
                                   declare, R"(
   twinseal quorum prepare --policy policy.json --message signed.json --node 2 -o bo.msg)");
-  group.add<QuorumAttachOptions>("attach", "Check a device's signature, and make it a share",
-                                 declare, R"(
+  group.add<QuorumAttachOptions>("attach", "Check such a signature, and make it a share", declare,
+                                 R"(
   twinseal quorum attach --policy policy.json --message signed.json --node 2 --sig bo.sig \
       -o bo.share)");
   group.add<QuorumAssembleOptions>("assemble", "Check shares, and join them", declare, R"(

@@ -4,11 +4,11 @@
 #include <map>
 #include <utility>
 
-#include <twinseal/settle/signature.hpp>
 #include <twinseal/text.hpp>
 
 #include "approval.hpp"
 #include "commands/authority/ballot.hpp"
+#include "commands/authority/describe.hpp"
 #include "commands/authority/typed.hpp"
 #include "console.hpp"
 #include "output.hpp"
@@ -61,9 +61,7 @@ ExitStatus run(const QuorumPrepareOptions& options) {
   const settle::Committee& committee = ballot.committee;
   write_diagnostics(review(ballot, options.review));
   output.finish(text_of(ballot.item(committee.prepare_share(options.node, ballot.message))));
-  print_note(fmt::format(
-      "sign it with {}, under the context whose hex is {}", name_of(committee.suite()),
-      to_hex(settle::signature_context(committee.policy().purpose, committee.suite()))));
+  print_signing_note(committee.policy().purpose, committee.suite());
   return ExitStatus::success;
 }
 

@@ -1,7 +1,6 @@
 // What a registry's administrator does.
 #include <fmt/core.h>
 
-#include <twinseal/settle/signature.hpp>
 #include <twinseal/text.hpp>
 
 #include "commands/authority/describe.hpp"
@@ -125,9 +124,8 @@ class Administration {
     Output output(*options_->prepare, {options_->registry, options_->subject});
     output.expect_binary("the change");
     output.finish(text_of(change.message));
-    const settle::Suite suite = must(registry_->administrator()).value().suite();
-    print_note(fmt::format("sign it with {}, under the context whose hex is {}", name_of(suite),
-                           to_hex(settle::signature_context(settle::Purpose::governance, suite))));
+    print_signing_note(settle::Purpose::governance,
+                       must(registry_->administrator()).value().suite());
   }
 
   settle::Consent administrators_consent() {

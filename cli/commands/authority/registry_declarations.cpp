@@ -23,14 +23,32 @@ void declare(Flags flags, RegistryInitOptions& options) {
       .required();
 }
 
-void declare_new_record(Flags flags, NewRecordOptions& options) {
-  declare_secret_key(flags, options.key);
+struct ProverFlags {
+  Flag prepare;
+  Flag signature;
+  Flag output;
+};
+
+ProverFlags declare_new_record(Flags flags, NewRecordOptions& options) {
+  ProverOptions& prover = options.prover;
+  const Flag key = flags.value("-k,--key", "KEY", prover.key.path, "The secret key");
+  declare_passphrase(flags, prover.key.passphrase);
+  const Flag public_key = flags
+                              .value("-p,--public-key", "PUB", options.public_key,
+                                     "Or the public key of a device or a threshold group")
+                              .excludes(key);
+  const Flag prepare =
+      flags.value("--prepare", "FILE", prover.prepare, "Only write what that key must sign")
+          .needs(public_key);
+  const Flag signature = flags.value("--sig", "SIG", prover.signature, "Its signature of that")
+                             .needs(public_key)
+                             .excludes(prepare);
   flags.value("--deployment", "ID", options.deployment, "The registry's deployment").required();
   flags.value("--name", "NAME", options.name, "The key's id will be DEPLOYMENT/NAME").required();
   declare_lifetime(flags, options.validity, "The key is valid from this time (default: now)");
   flags.value("--binding", "TEXT", options.binding, "A reference to the participant's credential");
   declare_deterministic(flags, options.deterministic);
-  declare_output(flags, options.output);
+  return {prepare, signature, declare_output(flags, options.output).excludes(prepare)};
 }
 
 void declare(Flags flags, RegistryRequestOptions& options) {
@@ -40,7 +58,7 @@ void declare(Flags flags, RegistryRequestOptions& options) {
               "All that it may be used for (default: SettlementInstruction, or Transport)");
   declare_new_record(flags, options.record);
   const Flag sealing = flags.value("--sealing-key", "PUB", options.sealing_key,
-                                   "Enrol this key, which cannot sign: -k vouches for it");
+                                   "Enrol this key, which cannot sign: -k or -p vouches for it");
   const Flag voucher =
       flags.value("--key-id", "ID", options.voucher, "The id of the key that vouches");
   sealing.needs(voucher);
@@ -50,14 +68,20 @@ void declare(Flags flags, RegistryRequestOptions& options) {
 void declare(Flags flags, RegistrySuccessorOptions& options) {
   flags.value("--old-record", "FILE", options.old_record, "The old key's record, or its request")
       .required();
-  flags.value("--old-key", "KEY", options.old_key.path, "The old secret key").required();
-  const Flag file = flags.value("--old-passphrase-file", "FILE", options.old_key.passphrase.file,
+  ProverOptions& old = options.old;
+  const Flag key = flags.value("--old-key", "KEY", old.key.path, "The old secret key");
+  const Flag file = flags.value("--old-passphrase-file", "FILE", old.key.passphrase.file,
                                 "Read its passphrase from this file's first line");
   flags
-      .value("--old-passphrase-env", "VARIABLE", options.old_key.passphrase.variable,
+      .value("--old-passphrase-env", "VARIABLE", old.key.passphrase.variable,
              "Read its passphrase from this environment variable")
       .excludes(file);
-  declare_new_record(flags, options.record);
+  const Flag prepare =
+      flags.value("--old-prepare", "FILE", old.prepare, "Or only write what the old key must sign");
+  const Flag signature = flags.value("--old-sig", "SIG", old.signature, "Its signature of that");
+  const ProverFlags next = declare_new_record(flags, options.record);
+  prepare.excludes(key).excludes(next.signature).excludes(next.output);
+  signature.excludes(key).excludes(prepare).excludes(next.prepare);
 }
 
 template <Change kChange>
@@ -122,14 +146,22 @@ void add_registry_commands(Commands commands) {
   group.add<RegistryRequestOptions>("request", "Ask to enrol a key, and prove that you hold it",
                                     declare, R"(
   twinseal registry request -k alice.key --network main --deployment venue-a \
-      --participant alice --name alice-1 --not-after +365d -o alice-1.json)");
+      --participant alice --name alice-1 --not-after +365d -o alice-1.json
+  request=(-p device.pub --network main --deployment venue-a --participant bo --name bo-1
+           --not-before 2026-01-31)
+  twinseal registry request "${request[@]}" --prepare bo-1.msg
+  twinseal registry request "${request[@]}" --sig bo-1.sig -o bo-1.json)");
   group.add<RegistryChangeOptions>("enrol", "Enter the key of a request",
                                    declare_administration<Change::enrol>, R"(
   twinseal registry enrol keys.db alice-1.json -k admin.key)");
   group.add<RegistrySuccessorOptions>("successor", "Ask to replace a key, signing with both",
                                       declare, R"(
   twinseal registry successor --old-record alice-1.json --old-key alice.key -k new.key \
-      --deployment venue-a --name alice-2 -o alice-2.json)");
+      --deployment venue-a --name alice-2 -o alice-2.json
+  next=(--old-record alice-1.json --old-key alice.key -p board.pub --deployment venue-a
+        --name alice-2 --not-before 2026-01-31)
+  twinseal registry successor "${next[@]}" --prepare alice-2.msg
+  twinseal registry successor "${next[@]}" --sig alice-2.sig -o alice-2.json)");
   group.add<RegistryChangeOptions>("rotate", "End a key and start its successor",
                                    declare_administration<Change::rotate>, R"(
   twinseal registry rotate keys.db alice-2.json -k admin.key)");
