@@ -25,7 +25,7 @@ twinseal_add_command_test(streams test_streams LABELS threads)
 twinseal_add_command_test(seal test_seal.Envelopes test_seal.Commitments)
 twinseal_add_command_test(seal_faults_long test_seal.LongFaults LABELS traced long)
 twinseal_add_command_test(threshold test_threshold.Ceremonies test_threshold.Families
-                          test_threshold.Attempts test_threshold.Terminals)
+                          test_threshold.Authority test_threshold.Attempts test_threshold.Terminals)
 twinseal_add_command_test(threshold_faults_long test_threshold.LongInterruptedSigning
                           test_threshold.LongInterruptedCeremony LABELS traced long)
 twinseal_add_command_test(wallet test_wallet.Folders test_wallet.Payments test_wallet.Exchanges

@@ -6,6 +6,7 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -25,7 +26,9 @@ LEDGER = Path(__file__).parents[1] / "samples/ledger"
 MEMBERS = ("ann", "bo", "cy")
 CARDS = " ".join(f"{name}/member.card" for name in MEMBERS)
 SLOTS = 34
-SCOPE = "--network net --deployment venue --contract dvp"
+VENUE = "--network net --deployment venue"
+SCOPE = f"{VENUE} --contract dvp"
+SINCE = "--not-before 2020-01-01"
 # One attempt in a hundred gives no signature, so no run of the tests will need more.
 TRIES = 8
 # Where a message has its fields, up to its payload's size, and a proposal its slots.
@@ -358,17 +361,42 @@ class Families(WithGroup):
         self.run_line(f"verify --key-log log --pin {self.inspected('log')['hash']}",
                       feed=self.signed(b"{}"))
 
+    def sign_checkpoint(self, checkpoint):
+        """Returns it as a verifier gets it back."""
+        domain = "-p board.pub --domain ledger-checkpoint"
+        self.run_line(f"prepare {domain} -o msg", feed=checkpoint)
+        self.said = b""
+        self.sign("msg", "signed")
+        self.assertIn(json.loads(checkpoint)["state_root"].encode(), self.said)
+        content = self.run_line(f"verify {domain} --extract signed")[0].encode()
+        self.assertEqual(json.loads(content), json.loads(checkpoint))
+        return content
+
     def test_a_ledger_checkpoint(self):
         checkpoint = (LEDGER / "checkpoint.json").read_bytes()
         facts = self.inspected(self.write("checkpoint", checkpoint))
         self.assertEqual((facts["type"], facts["height"], facts["state_root"]),
                          ("ledger_checkpoint", 6, json.loads(checkpoint)["state_root"]))
-        domain = "-p board.pub --domain ledger-checkpoint"
-        self.run_line(f"prepare {domain} -o msg", feed=checkpoint)
-        self.sign("msg", "signed")
-        self.assertIn(json.loads(checkpoint)["state_root"].encode(), self.said)
-        self.assertEqual(json.loads(self.run_line(f"verify {domain} --extract signed")[0]),
-                         json.loads(checkpoint))
+        self.sign_checkpoint(checkpoint)
+
+    def test_the_checkpoint_of_a_running_ledger(self):
+        (self.folder / "node").mkdir()
+        self.keygen("validator")
+        self.run_line(f"ledger genesis {VENUE} --mode on --validator validator.pub "
+                      "--governor alice.pub -o genesis.json")
+        for name in ("genesis.json", "validator.key"):
+            shutil.copy(self.folder / name, self.folder / "node")
+        node = self.start(["node", "node", "--listen", "127.0.0.1:0"])
+        said = b""
+        while not (listening := re.search(rb"listening at (127\.0\.0\.1:\d+)\n", said)):
+            said += read_until(node.stderr.fileno(), b"\n")
+        ledger = f"--genesis genesis.json --node {listening[1].decode()}"
+        self.run_line(f"ledger register-asset {ledger} --asset BOND --decimals 0 -k alice.key "
+                      "--as @governance/alice --submit")
+        content = self.sign_checkpoint(self.run_line(f"ledger checkpoint {ledger}")[0].encode())
+        verdict = json.loads(self.run_line(f"ledger checkpoint {ledger} --json --compare -",
+                                           feed=content)[0])
+        self.assertEqual((verdict["verdict"], verdict["height"]), ("accepted", 1))
 
     def test_a_ledger_request(self):
         self.run_line("ledger genesis --network net --deployment venue --mode on "
@@ -381,6 +409,198 @@ class Families(WithGroup):
         self.assertEqual(self.facts("status x")["transactions"][0]["asset"], "BOND")
         self.run_line(f"ledger attach {seat} --sig sig request")
         self.assertEqual(self.inspected("request")["signatures"], ["@governance/board"])
+
+
+class Authority(WithGroup):
+    PROPOSE = "propose --group board.group --signers ann,bo -o new"
+    REQUEST = f"registry request {VENUE} {SINCE} --participant firm"
+    BALLOT = "--policy policy --message order"
+
+    def setUp(self):
+        super().setUp()
+        self.board = self.inspected("board.pub")["fingerprint"]
+        self.write("trade", b"7 BOND\nfor 15722")
+        self.run_line(f"instruction create {SCOPE} --sequence 1 --expires +1h --body trade "
+                      "-o order")
+
+    def start_registry(self, administrator="alice"):
+        self.run_line(f"registry init keys.db {VENUE} --mode on --admin {administrator}.pub")
+
+    def policy(self, name, members, flags=""):
+        self.run_line(f"quorum policy --threshold 2 --context venue {flags} -o {name} {members}")
+
+    def sign_seeing(self, message, output, flags, *parts):
+        """Signs it, and checks that the first signer was shown each part when it approved."""
+        self.said = b""
+        self.sign(message, output, flags)
+        shown = self.said.decode().split("would help to sign this")[1].split("twinseal: ")[0]
+        for part in parts:
+            self.assertIn(part, shown)
+
+    def test_a_group_is_enrolled_and_signs_alone_and_in_a_quorum(self):
+        self.start_registry()
+        request = f"{self.REQUEST} -p board.pub --name board"
+        self.run_line(f"{request} --prepare msg")
+        self.sign_seeing("msg", "board.json", "", "enrolment", "network:     net\n",
+                         "key_id:      venue/board\n", "participant: firm\n",
+                         "purpose:     SettlementInstruction\n", f"fingerprint: {self.board}\n",
+                         "not_before:  2020-01-01T00:00:00Z\n")
+        self.threshold("combine --signature -o sig x")
+        self.assertEqual(self.run_line(f"{request} --sig sig")[0].encode(), self.read("board.json"))
+        self.run_line("registry enrol keys.db board.json -k alice.key")
+
+        self.sign("--body trade --key-id venue/board order", "signed")
+        verdict = json.loads(self.run_line(
+            "instruction verify --registry keys.db --contract dvp --once --json signed")[0])
+        self.assertEqual((verdict["verdict"], verdict["participant"]), ("accepted", "firm"))
+
+        self.run_line(f"registry request {VENUE} {SINCE} --participant alice --name alice "
+                      "-k alice.key -o alice.json")
+        self.run_line("registry enrol keys.db alice.json -k alice.key")
+        self.policy("policy", "alice board", "--registry keys.db")
+        self.run_line(f"quorum prepare {self.BALLOT} --node 2 --body trade -o share.msg")
+        self.sign_seeing("--policy policy --body trade share.msg", "board.share", "",
+                         "quorum_share", self.inspected("policy")["committee"],
+                         "2 firm (venue/board)", "contract:    dvp\n", "7 BOND", "for 15722")
+        self.threshold("combine --signature -o share.sig x")
+        attached = self.run_line(f"quorum attach {self.BALLOT} --node 2 --sig share.sig "
+                                 "--format json")[0]
+        self.assertEqual(attached.encode(), self.read("board.share"))
+        self.run_line(f"quorum sign {self.BALLOT} --body trade --yes -k alice.key -o alice.share")
+        self.run_line(f"quorum assemble {self.BALLOT} -o approval board.share alice.share")
+        self.run_line(f"quorum verify {self.BALLOT} --registry keys.db --contract dvp approval")
+
+    def test_a_group_succeeds_a_key_and_is_succeeded(self):
+        self.start_registry()
+        self.run_line(f"{self.REQUEST} -k alice.key --name one -o one.json")
+        self.run_line("registry enrol keys.db one.json -k alice.key")
+        successor = f"registry successor --deployment venue {SINCE} --old-record"
+        take = f"{successor} one.json --old-key alice.key -p board.pub --name two"
+        self.run_line(f"{take} --prepare take.msg")
+        self.sign_seeing("take.msg", "take.sig", "--signature", "the new one, takes", self.alice,
+                         "role:        new\n  key_id:      venue/two\n  key_version: 2\n")
+        self.refused("combine x", "registry successor --sig", "--signature", status=2)
+        self.run_line(f"{take} --sig take.sig -o two.json")
+        self.run_line("registry rotate keys.db two.json -k alice.key")
+
+        heir = self.keygen("heir")
+        leave = f"{successor} two.json -k heir.key --name three"
+        self.run_line(f"{leave} --old-prepare leave.msg")
+        self.sign_seeing("leave.msg", "leave.sig", "--signature", "the old one, ENDS", heir,
+                         "role:        old\n  key_id:      venue/two\n")
+        self.run_line(f"{leave} --old-sig leave.sig -o three.json")
+        self.run_line("registry rotate keys.db three.json -k alice.key")
+        self.assertIn(heir, self.run_line("registry lookup keys.db three")[0])
+
+    def test_a_group_administers_a_registry(self):
+        self.start_registry("board")
+        self.run_line(f"{self.REQUEST} -k alice.key --name one --purpose governance -o one.json")
+        self.run_line("registry enrol keys.db one.json --prepare enrol.msg")
+        self.sign_seeing("enrol.msg", "sig", "--signature", "registry_change", "mode:        on\n",
+                         "earlier_changes: 0\noperation:   enrol\n", self.alice)
+        self.run_line("registry enrol keys.db one.json --sig sig")
+        self.assertIn(self.alice, self.run_line("registry lookup keys.db one")[0])
+
+        heir = self.keygen("heir")
+        self.run_line("registry successor --deployment venue --old-record one.json "
+                      "--old-key alice.key -k heir.key --name two -o two.json")
+        self.policy("policy", "alice.pub heir.pub")
+        self.policy("other", "heir.pub alice.pub")
+        for verb, operands, flags, parts in [
+                ("rotate", "two.json", "", [self.alice, heir]),
+                ("revoke", "one --at 2021-02-03", "", ["venue/one", "2021-02-03T00:00:00Z"]),
+                ("hand-over", "one.json", "", [f"admin:       {self.alice}", "REPLACES"]),
+                ("archive", "policy", "--policy policy", [f"2 heir ({heir})"])]:
+            self.run_line(f"registry {verb} keys.db {operands} --prepare {verb}.msg")
+            self.propose(f"{flags} {verb}.msg", verb)
+            self.refused(f"sign --party ann {verb}", f"earlier_changes: 1\noperation:   {verb}\n",
+                         *parts, status=2)
+        self.refused(f"{self.PROPOSE} archive.msg", "content_mismatch", "--policy")
+        self.refused(f"{self.PROPOSE} --policy other archive.msg", "content_mismatch")
+        self.refused(f"{self.PROPOSE} --policy policy revoke.msg", "takes no policy")
+        self.run_line("registry export keys.db -o snapshot")
+        self.run_line("registry import keys.db snapshot --prepare import.msg")
+        self.refused(f"{self.PROPOSE} import.msg", "signs no import")
+
+    def test_what_is_not_the_groups_to_sign_is_not_proposed(self):
+        self.keygen("bob")
+        self.run_line(f"{self.REQUEST} -p alice.pub --name one --prepare foreign.msg")
+        self.run_line(f"{self.REQUEST} -p board.pub --name one --prepare own.msg")
+        vouch = f"{self.REQUEST} -p board.pub --name seal --key-id venue/board --sealing-key"
+        self.run_line(f"{vouch} alice.pub --prepare signing.msg")
+        self.run_line(f"{self.REQUEST} -k alice.key --name one -o one.json")
+        self.run_line(f"registry successor --deployment venue {SINCE} --old-record one.json "
+                      "-p board.pub --name two --old-prepare old.msg --prepare new.msg")
+        self.policy("policy", "alice.pub board.pub")
+        self.policy("later", "alice.pub board.pub", "--epoch 2")
+        self.policy("others", "alice.pub bob.pub")
+        self.run_line(f"instruction create {SCOPE} --sequence 1 --expires @9 --body trade -o old")
+        for name, flags in [("share", "policy --message order --unseen-body"),
+                            ("theirs", "others --message order --unseen-body"),
+                            ("bytes", "policy --message trade --any-message")]:
+            self.run_line(f"quorum prepare --node 2 -o {name}.msg --policy {flags}")
+        front = self.read("share.msg")[:-len(sized(self.read("order")))]
+        self.write("expired.msg", front + sized(self.read("old")))
+        for flags, message, status in [
+                ("foreign.msg", f"prepared for the key {self.alice}", 1),
+                ("old.msg", "unknown_key", 1), ("signing.msg", "invalid_proof", 1),
+                ("--body trade own.msg", "--body applies", 2),
+                ("--key-id venue/one own.msg", "--key-id", 2),
+                ("--policy policy order", "--policy applies", 2), ("share.msg", "--policy", 2),
+                ("--policy later share.msg", "content_mismatch", 1),
+                ("--policy policy --body order share.msg", "content_mismatch", 1),
+                ("--policy others theirs.msg", "not_found", 1),
+                ("--policy policy bytes.msg", "only an instruction", 1),
+                ("--policy policy expired.msg", "expired at", 1)]:
+            with self.subTest(flags):
+                self.refused(f"{self.PROPOSE} {flags}", message, status=status)
+        self.assertFalse((self.folder / "new").exists())
+
+        sealing = self.keygen("seal", "--suite", "X25519MlKem768")
+        self.run_line(f"{vouch} seal.pub --prepare vouch.msg")
+        self.run_line(f"{self.REQUEST} -p board.pub --name one --purpose governance "
+                      "--prepare admin")
+        for flags, parts in [("vouch.msg", ["ANOTHER key", sealing]), ("admin", ["administrator"]),
+                             ("--policy policy share.msg", ["NOT SEEN"])]:
+            shutil.rmtree(self.folder / "x", ignore_errors=True)
+            self.propose(flags)
+            self.refused("sign --party ann x", *parts, status=2)
+
+    def test_a_signer_takes_each_message_only_whole_and_under_its_own_context(self):
+        self.start_registry("board")
+        self.run_line(f"{self.REQUEST} -p board.pub --name one --prepare request")
+        self.run_line(f"{self.REQUEST} -k alice.key --name one -o one.json")
+        self.run_line("registry enrol keys.db one.json --prepare change")
+        self.run_line(f"registry successor --deployment venue {SINCE} --old-record one.json "
+                      "--old-key alice.key -p board.pub --name two --prepare rotation")
+        self.policy("policy", "alice.pub board.pub")
+        self.policy("later", "alice.pub board.pub", "--epoch 2")
+        self.run_line(f"quorum prepare {self.BALLOT} --node 2 --body trade -o share")
+        genuine = {}
+        for name in ("request", "rotation", "change", "share"):
+            self.propose(f"--policy policy --body trade {name}" if name == "share" else name,
+                         f"x-{name}")
+            proposal = self.read(self.one(f"x-{name}/*.proposal"))
+            genuine[name] = parts_of(proposal)
+        contexts = {b"", *(parts["context"] for parts in genuine.values())}
+        self.assertEqual(len(contexts), 4)
+
+        share = genuine["share"]
+        forged = [({**share, "annex": annex}, "content_mismatch") for annex in [
+            b"", self.read("later").strip(), share["annex"] + b"0", self.read("policy")]]
+        for parts in genuine.values():
+            forged += [({**parts, "context": context}, "invalid_purpose")
+                       for context in contexts - {parts["context"]}]
+            forged += [({**parts, "message": message}, "invalid_encoding")
+                       for message in (parts["message"][:-1], parts["message"] + b"\n")]
+            if parts is not share:
+                forged.append(({**parts, "annex": share["annex"]}, "malformed"))
+        for parts, reason in forged:
+            with self.subTest(reason, message=parts["message"][:24]):
+                self.write("x-share/forged", proposal[:SLOTS_AT + 4] + b"".join(
+                    map(sized, parts.values())))
+                self.refused("sign --party ann x-share/forged", f"refused: {reason}")
+        self.assertEqual(self.facts("status --party ann")["open"], [])
 
 
 class Attempts(WithGroup):

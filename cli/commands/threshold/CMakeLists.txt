@@ -8,6 +8,7 @@ target_sources(twinseal_command_objects PRIVATE
   export.cpp
   propose.cpp
   proposed.cpp
+  proposed_registry.cpp
   shared.cpp
   status.cpp
   turn.cpp)

@@ -19,8 +19,9 @@ ExitStatus run(const ThresholdCombineOptions& options) {
   const Proposed proposed = subject.item(read_proposed(attempt, options.max_record_size));
   must_go_on(folder.fill(attempt), subject.name);
 
-  const std::vector<threshold::Seat> culprits = must_go_on(attempt.blame(), subject.name);
+  // If no slot works, combining has looked for culprits already.
   const Bytes signature = must_go_on(attempt.combine(), subject.name);
+  const std::vector<threshold::Seat> culprits = must_go_on(attempt.blame(), subject.name);
   if (!culprits.empty()) {
     print_warning(fmt::format(
         "misbehaved: the signature holds, but no honest signer gives the response of {}",

@@ -72,6 +72,8 @@ void declare(Flags flags, ThresholdProposeOptions& options) {
   flags.number("--slots", options.slots, kCounts,
                "Fewer make shorter messages, and fail more often (default: the most)");
   flags.value("--body", "FILE", options.body, "An instruction's body, or a ledger's request");
+  flags.value("--policy", "FILE", options.policy,
+              "The quorum's policy, for a share or for a registry to archive");
   const Flag id = flags.value("--key-id", "ID", options.key_id,
                               "For an instruction, the key's id (default: its fingerprint)");
   flags.number("--key-version", options.key_version, kCounts, "Its generation (default: 1)")
@@ -81,7 +83,7 @@ void declare(Flags flags, ThresholdProposeOptions& options) {
   declare_max_record_size(flags, options.max_record_size);
   declare_new_exchange(flags, options.exchange);
   flags.value("MESSAGE", "", options.input,
-              "A prepared message or an instruction (default: standard input)");
+              "An instruction, or what was prepared to sign (default: standard input)");
 }
 
 void declare(Flags flags, ThresholdCombineOptions& options) {
@@ -155,7 +157,9 @@ void add_threshold_commands(Commands commands) {
   twinseal prepare -p board.pub minutes.json |
       twinseal threshold propose --group board.group --signers ann,cy -o signing
   twinseal threshold propose --group board.group --signers ann,cy --body trade.json \
-      -o signing message.bin)");
+      -o signing message.bin
+  twinseal threshold propose --group board.group --signers ann,cy --policy policy.json \
+      --body trade.json -o signing share.msg)");
   group.add<ThresholdSignOptions>("sign", "Take a turn at signing (experimental)", declare, R"(
   twinseal threshold sign --party ann signing
   twinseal threshold sign --party ann --approve "$id" --json signing)");

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <sstream>
 
+#include "commands/authority/ballot.hpp"
 #include "commands/ledger/files.hpp"
 #include "commands/threshold/describe.hpp"
 #include "commands/threshold/exchange_folder.hpp"
 #include "commands/threshold/proposed.hpp"
+#include "commands/threshold/proposed_registry.hpp"
 #include "console.hpp"
 #include "output.hpp"
 #include "prepared.hpp"
@@ -50,16 +52,8 @@ settle::InstructionOptions instruction_options(const ThresholdProposeOptions& op
   return result;
 }
 
-void set_subject(threshold::Proposal& proposal, const WholeFile& file, const PublicKey& key,
-                 const ThresholdProposeOptions& options) {
-  if (looks_prepared(file.contents)) {
-    if (options.body || options.key_id || options.unnamed_signer) {
-      throw Failure("--body, --key-id and --unnamed-signer apply to an instruction alone");
-    }
-    const Prepared prepared = file.item(parse_prepared(file.contents, options.max_record_size));
-    proposal.message.assign(prepared.message.begin(), prepared.message.end());
-    return;
-  }
+void set_instruction_in(threshold::Proposal& proposal, const WholeFile& file, const PublicKey& key,
+                        const ThresholdProposeOptions& options) {
   const Result<InstructionMessage> message = parse_instruction_message(file);
   if (!message) {
     const std::string hint = encoding_hint(file.contents);
@@ -74,10 +68,42 @@ void set_subject(threshold::Proposal& proposal, const WholeFile& file, const Pub
                                                         instruction_options(options, *message))));
 }
 
+void set_subject(threshold::Proposal& proposal, const WholeFile& file, const PublicKey& key,
+                 const ThresholdProposeOptions& options) {
+  const ByteView bytes = bytes_of(file.contents);
+  const bool is_prepared = looks_prepared(file.contents);
+  const bool is_share = looks_like_share(bytes);
+  const std::optional<settle::Purpose> for_registry = registry_purpose_of(bytes);
+  if ((options.key_id || options.unnamed_signer) && (is_prepared || is_share || for_registry)) {
+    throw Failure("--key-id and --unnamed-signer apply to an instruction alone");
+  }
+  if (options.body && (is_prepared || for_registry)) {
+    throw Failure("--body applies to an instruction, or to a quorum's share of one");
+  }
+  if (options.policy && !is_share && !for_registry) {
+    throw Failure(
+        "--policy applies to what \"twinseal quorum prepare\" or \"twinseal registry "
+        "archive --prepare\" wrote");
+  }
+
+  if (is_prepared) {
+    const Prepared prepared = file.item(parse_prepared(file.contents, options.max_record_size));
+    proposal.message.assign(prepared.message.begin(), prepared.message.end());
+  } else if (is_share) {
+    set_share(proposal, bytes, load_committee({.policy = options.policy}), read_body(options.body));
+  } else if (for_registry) {
+    set_message(proposal, bytes, *for_registry,
+                options.policy ? must(load_committee({.policy = options.policy}).json()) : "");
+  } else {
+    set_instruction_in(proposal, file, key, options);
+  }
+}
+
 }  // namespace
 
 ExitStatus run(const ThresholdProposeOptions& options) {
-  Output output(kStandardStream, inputs({options.group, options.input, options.body}));
+  Output output(kStandardStream,
+                inputs({options.group, options.input, options.body, options.policy}));
   const auto group = load_form<threshold::Group>(options.group);
   auto proposal =
       must(threshold::Proposal::create(group, seats_named(options.signers, group.plan()), {}),

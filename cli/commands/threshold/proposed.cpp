@@ -5,23 +5,30 @@
 #include <algorithm>
 #include <array>
 
+#include <twinseal/settle/decode.hpp>
 #include <twinseal/settle/signature.hpp>
 
 #include "commands/authority/describe.hpp"
 #include "commands/authority/typed.hpp"
 #include "commands/ledger/describe.hpp"
 #include "commands/threshold/describe.hpp"
+#include "commands/threshold/proposed_registry.hpp"
 #include "prepared.hpp"
 
 namespace twinseal::cli {
 namespace {
 
-std::unexpected<Error> unfit(Reason reason, std::string message) {
-  return std::unexpected(Error{reason, std::move(message)});
+settle::SignatureContext context_of(settle::Purpose purpose) {
+  return settle::signature_context(purpose, settle::Suite::composite);
 }
 
-settle::SignatureContext context_of(const settle::SigningInput& input) {
-  return settle::signature_context(input.kind, settle::Suite::composite);
+bool is_under(const threshold::Proposal& proposal, settle::Purpose purpose) {
+  return std::ranges::equal(proposal.context, context_of(purpose));
+}
+
+std::unexpected<Error> not_under(settle::Purpose purpose) {
+  return unfit(Reason::invalid_purpose,
+               fmt::format("the context is not the composite's, for {}", name_of(purpose)));
 }
 
 Result<Proposed> proposed_message(const threshold::Proposal& proposal, std::size_t max_size) {
@@ -34,7 +41,7 @@ Result<Proposed> proposed_message(const threshold::Proposal& proposal, std::size
   }
   return Proposed{
       .description = std::move(prepared->description),
-      .signer = std::move(prepared->signer),
+      .check_signer = only_signer(settle::SuiteKey::from(prepared->signer)),
       .attach = [attach = std::move(prepared->attach)](
                     const PublicKey& /*key*/, ByteView signature) { return attach(signature); }};
 }
@@ -49,8 +56,7 @@ Description describe_any_body(const std::optional<Bytes>& body) {
 
 Result<Proposed> proposed_instruction(const threshold::Proposal& proposal,
                                       const settle::SigningInput& input) {
-  if (input.suite != settle::Suite::composite ||
-      !std::ranges::equal(proposal.context, context_of(input))) {
+  if (input.suite != settle::Suite::composite || !is_under(proposal, input.kind)) {
     return unfit(Reason::invalid_purpose,
                  "the instruction's suite or context is not the composite's, for its kind");
   }
@@ -76,7 +82,62 @@ Result<Proposed> proposed_instruction(const threshold::Proposal& proposal,
                   }};
 }
 
+Proposed share_to_show(const settle::Committee& committee, const Bytes& message,
+                       const settle::SigningInput& input, const std::optional<Bytes>& body) {
+  return {
+      .description = Description()
+                         .add_text("family", "quorum_share")
+                         .add_text("effect", "the signer approves this, as one of these members")
+                         .add_all(describe_policy(committee))
+                         .add_all(describe_input(input))
+                         .add_all(describe_any_body(body)),
+      .check_signer = [committee](const settle::SuiteKey& key) -> Result<void> {
+        const auto member = committee.member(key);
+        return member ? Result<void>() : std::unexpected(member.error());
+      },
+      .expires_at = input.expires_at,
+      .attach =
+          [committee, message](const PublicKey& key, ByteView signature) {
+            const std::uint16_t node = must(committee.member(settle::SuiteKey::from(key)))->node;
+            const auto share = committee.attach_share(node, signature, message, seconds_now());
+            return share ? share->json() : std::unexpected(share.error());
+          }};
+}
+
+Result<Proposed> proposed_share(const threshold::Proposal& proposal) {
+  const auto line_end = std::ranges::find(proposal.annex, '\n');
+  const auto committee =
+      settle::Committee::parse(text_of(ByteView(proposal.annex.begin(), line_end)));
+  if (!committee) return unfit(Reason::content_mismatch, "the annex has no policy for the share");
+  const settle::QuorumPolicy& policy = committee->policy();
+  // Every member of a certificate signs the same bytes.
+  const auto message =
+      settle::decode_share(*committee, policy.members.front().node, proposal.message);
+  if (!message) return std::unexpected(message.error());
+  if (!is_under(proposal, policy.purpose)) return not_under(policy.purpose);
+  const Result<settle::SigningInput> input = committee->read_instruction(*message);
+  if (!input) {
+    return unfit(input.error().reason,
+                 "a group approves only an instruction: " + input.error().message);
+  }
+  std::optional<Bytes> body;
+  if (line_end != proposal.annex.end()) {
+    const Result<void> same = input->check_body(body.emplace(line_end + 1, proposal.annex.end()));
+    if (!same) return std::unexpected(same.error());
+  }
+  return share_to_show(*committee, *message, *input, body);
+}
+
 }  // namespace
+
+Proposed::SignerCheck only_signer(settle::SuiteKey signer) {
+  return [signer = std::move(signer)](const settle::SuiteKey& key) -> Result<void> {
+    if (key == signer) return {};
+    return unfit(Reason::unknown_key,
+                 fmt::format("the message was prepared for the key {}, but the group's is {}",
+                             signer.fingerprint(), key.fingerprint()));
+  };
+}
 
 Result<void> Proposed::check_unexpired() const {
   if (!expires_at || seconds_now() < *expires_at) return {};
@@ -88,6 +149,11 @@ Result<Proposed> read_proposed(const threshold::Proposal& proposal, std::size_t 
     return std::unexpected(too_long_error(max_record_size));
   }
   if (looks_prepared(text_of(proposal.message))) return proposed_message(proposal, max_record_size);
+  if (looks_like_share(proposal.message)) return proposed_share(proposal);
+  if (const std::optional<settle::Purpose> purpose = registry_purpose_of(proposal.message)) {
+    if (!is_under(proposal, *purpose)) return not_under(*purpose);
+    return read_registry_message(proposal.message, proposal.annex);
+  }
   if (const auto input = settle::SigningInput::decode(proposal.message)) {
     return proposed_instruction(proposal, *input);
   }
@@ -97,17 +163,32 @@ Result<Proposed> read_proposed(const threshold::Proposal& proposal, std::size_t 
 
 Result<Proposed> read_proposed(const threshold::Attempt& attempt, std::size_t max_record_size) {
   Result<Proposed> proposed = read_proposed(attempt.proposal(), max_record_size);
-  const PublicKey& key = attempt.group().public_key();
-  if (!proposed || !proposed->signer || *proposed->signer == key) return proposed;
-  return unfit(Reason::unknown_key,
-               fmt::format("the message was prepared for the key {}, but the group's is {}",
-                           proposed->signer->fingerprint(), key.fingerprint()));
+  if (!proposed || !proposed->check_signer) return proposed;
+  const Result<void> ours =
+      proposed->check_signer(settle::SuiteKey::from(attempt.group().public_key()));
+  if (!ours) return std::unexpected(ours.error());
+  return proposed;
+}
+
+bool looks_like_share(ByteView message) {
+  return text_of(message).starts_with("TWINSEAL:QUORUM-SHARE:");
 }
 
 void set_instruction(threshold::Proposal& proposal, const settle::Instruction& prepared) {
-  const settle::SignatureContext context = context_of(prepared.input);
-  const std::string annex = must(prepared.json());
-  proposal.message = must(prepared.input.encode());
+  set_message(proposal, must(prepared.input.encode()), prepared.input.kind, must(prepared.json()));
+}
+
+void set_share(threshold::Proposal& proposal, ByteView prepared, const settle::Committee& committee,
+               const std::optional<Bytes>& body) {
+  std::string annex = must(committee.json());
+  if (body) (annex += '\n') += text_of(*body);
+  set_message(proposal, prepared, committee.policy().purpose, annex);
+}
+
+void set_message(threshold::Proposal& proposal, ByteView message, settle::Purpose purpose,
+                 std::string_view annex) {
+  const settle::SignatureContext context = context_of(purpose);
+  proposal.message.assign(message.begin(), message.end());
   proposal.context.assign(context.begin(), context.end());
   proposal.annex.assign(annex.begin(), annex.end());
 }

@@ -60,8 +60,11 @@ struct ThresholdProposeOptions {
   std::string group;
   std::string signers;
   std::optional<std::uint32_t> slots;
-  // For an instruction alone.
+  // For a quorum's share, or a change that archives a policy.
+  std::optional<std::string> policy;
+  // For an instruction, or a share of its approval.
   std::optional<std::string> body;
+  // For an instruction alone.
   std::optional<std::string> key_id;
   std::uint32_t key_version = 1;
   bool unnamed_signer = false;
