@@ -228,6 +228,19 @@ class Folders(WalletTest):
             self.wallet(f"recover -w '{way}' --offline secret")
             self.assertEqual(self.read(f"{way}/wallet.key"), self.read("a/wallet.key"))
 
+    def test_a_draft_says_what_it_would_do(self):
+        owner = self.inspect("b.address")["owner"]
+        self.wallet(f"offer {SALE} --memo lot-4 --offline -o offer.json")
+        (draft,) = self.rows("drafts -w a --offline")
+        self.assertEqual(draft, {
+            "id": self.inspect("offer.json")["id"], "kind": "exchange", "asset": "BOND",
+            "amount": 7, "for_asset": "EUR", "for_amount": 700, "owner": owner, "actions": 1,
+            "until": draft["until"], "memo": "lot-4"})
+        self.start_node()
+        self.assertEqual(self.wallet("drafts -w a --decimals"),
+                         f"{draft['id']} exchange of 7 BOND for 700 (7.00) EUR to {owner}, "
+                         f'until {draft["until"]}, memo "lot-4"\n')
+
     def test_mistakes_are_named_and_leave_no_draft(self):
         away = "--offline -o x"
         for line, (status, message) in {
@@ -315,7 +328,9 @@ class Payments(WalletTest):
         self.ledger("submit request.json")
         self.wallet("merge -w b --asset EUR")
         self.assertEqual([row["amount"] for row in self.rows("notes -w b")], [1500])
-        self.wallet("withdraw -w b --to alice --asset EUR --amount 200")
+        self.wallet("withdraw -w b --to alice --asset EUR --amount 200 -o request.json")
+        self.assertIn(" withdrawal of 200 EUR to alice, ", self.wallet("drafts -w b"))
+        self.ledger("submit request.json")
         self.wallet("redeem -w b --asset EUR --amount 1300 --beneficiary 'account 17' "
                     "--receipt receipt.json")
         receipt = self.inspect("receipt.json")
@@ -338,6 +353,7 @@ class Payments(WalletTest):
             _, said = self.run_line(f"wallet {PAY} 100 {self.relay(forwards)}", 2)
             (draft,) = self.drafts("b")
             self.assertIn(f'do not pay again: "twinseal wallet resend -w b {draft}"', said)
+            self.assertIn(" payment of 100 EUR to ", self.wallet("drafts -w b --offline"))
             if not forwards:
                 self.wallet(f"{PAY} 100", 1, ["1 earlier draft may settle", "insufficient_funds"])
             # What has settled is known by its receipt, even where no submission gets through.

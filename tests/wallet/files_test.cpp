@@ -47,7 +47,7 @@ TEST_F(WalletFiles, AreSharedByHandles) {
   draft_three(alice.wallet);
   thread.join();
   EXPECT_TRUE(fails_with(other.withdraw({"EUR", 1}, "", framing()), insufficient_funds));
-  for (const Bundle& draft : must(other.overview()).drafts) must(submit(draft));
+  for (const Draft& draft : must(other.overview()).drafts) must(submit(draft.bundle));
   EXPECT_EQ(ledger.supply["EUR"], 0U);
 }
 
@@ -70,7 +70,7 @@ TEST_F(WalletFiles, AreUnchangedByAFailedCall) {
   EXPECT_FALSE(alice.wallet.prove(from_a_stranger({}), proofs));
   EXPECT_EQ(proofs, (std::vector<Bytes>{{1, 2}}));
   EXPECT_TRUE(test::read_file(alice.file) == before);
-  EXPECT_EQ(alice.seen().drafts, std::vector{draft});
+  EXPECT_EQ(alice.drafts(), std::vector{draft});
 }
 
 TEST_F(WalletFiles, OpenWithTheirOwnKeyAlone) {
@@ -109,7 +109,13 @@ TEST_F(WalletFiles, AreRefusedIfTheirBookMakesNoSense) {
     must(Cache::create(file, key.expose(), kNet, book.encode().expose()));
     return Wallet::open(file, key);
   };
+  const auto drafted = [&](Book& book) -> Intent& {
+    KeptDraft& draft = book.drafts.emplace_back(from_a_stranger({}));
+    draft.witnesses.emplace_back();
+    return draft.intent;
+  };
   EXPECT_TRUE(opened([](Book& book) { book.held[0] = {}; }));
+  EXPECT_TRUE(opened(drafted));
   const std::vector<std::function<void(Book&)>> changes = {
       [](Book& book) { book.orders[0] = {}; },
       [](Book& book) { book.held[1] = {}; },
@@ -118,6 +124,9 @@ TEST_F(WalletFiles, AreRefusedIfTheirBookMakesNoSense) {
       [](Book& book) { book.held[0].opening.message.resize(kMaxMessageSize + 1); },
       [](Book& book) { book.names[{}].resize(65); },
       [](Book& book) { book.drafts.emplace_back(); },
+      [&](Book& book) { drafted(book).kind = DraftKind{12}; },
+      [&](Book& book) { drafted(book).quantity.asset.resize(65); },
+      [&](Book& book) { drafted(book).in_return.asset.resize(65); },
       [](Book& book) { book.addresses = 0; },
       [](Book& book) { book.addresses = 2; },
       [](Book& book) { book.looks_ahead = true; },

@@ -365,10 +365,10 @@ TEST_F(Payments, SetTheirNotesAsideUntilTheyEnd) {
   ledger.now = first.not_after;
   EXPECT_TRUE(fails_with(withdraw(), insufficient_funds));
   fund(alice.address(), "USD", {1});
-  EXPECT_EQ(alice.seen().drafts, std::vector{first});
+  EXPECT_EQ(alice.drafts(), std::vector{first});
   ++ledger.now;
   const Bundle second = must(withdraw());
-  EXPECT_EQ(alice.seen().drafts, std::vector{second});
+  EXPECT_EQ(alice.drafts(), std::vector{second});
   ledger.now = second.not_after + 1;
   fund(alice.address(), "USD", {1});
   EXPECT_TRUE(alice.seen().drafts.empty());

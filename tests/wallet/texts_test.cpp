@@ -221,7 +221,9 @@ TEST_F(WalletSamples, StillOpenScanAndProve) {
   }
 
   proving = true;
-  settle(stored, seen.drafts.at(0));
+  const auto& [bundle, intent] = seen.drafts.at(0);
+  EXPECT_EQ(intent, (Intent{DraftKind::payment, {"EUR", 100}, {}, seen.payments.at(0).owner}));
+  settle(stored, bundle);
   EXPECT_EQ(again.balance("EUR").available, 150U);
 }
 

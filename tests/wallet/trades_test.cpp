@@ -142,7 +142,7 @@ TEST_F(Trades, LeaveOtherDraftsAloneWhateverAnOffersTimes) {
   Bundle offered = payment_of(250);
   offered.not_before = offered.not_after = UINT64_MAX;
   must(seller->wallet.accept(offered, buyer->address(), {"BOND", 10}, {"EUR", 250}));
-  EXPECT_EQ(seller->seen().drafts.at(0), mine);
+  EXPECT_EQ(seller->drafts().at(0), mine);
 
   while (offered.actions.size() < kMaxActions) offered = with_actions_of(offered, payment_of(1));
   for (const auto& [bundle, reason] :
@@ -201,6 +201,40 @@ TEST_F(Orders, FillInPartsAndComeBackByReleaseOrRefund) {
   settle(*seller, seller->wallet.withdraw({"EUR", 25}, "", framing()));
   expect_same_holdings(*seller, recovered(*seller));
   expect_same_holdings(*buyer, viewer(*buyer, View::full));
+}
+
+TEST_F(Orders, AndEveryOtherDraftSayWhatTheyWouldDo) {
+  using enum DraftKind;
+  const auto intent_of = [](User* user, const Result<Bundle>& draft) {
+    const Intent intent = user->seen().drafts.at(0).intent;
+    must(user->wallet.drop(must(draft)));
+    return intent;
+  };
+  const Quantity bonds = {"BOND", 41};
+  const Quantity cash = {"EUR", 90};
+  const Address to = buyer->address();
+  Wallet& wallet = seller->wallet;
+  fund(seller->address(), "BOND", {2, 50});
+  const auto expect = [&](const Result<Bundle>& draft, const Intent& intent) {
+    EXPECT_EQ(intent_of(seller, draft), intent) << int{std::to_underlying(intent.kind)};
+  };
+  expect(wallet.pay(to, bonds, framing()), {payment, bonds, {}, to.owner});
+  expect(wallet.deposit(to, cash, "a", true, framing()), {DraftKind::issue, cash, {}, to.owner});
+  expect(wallet.deposit(to, cash, "a", false, framing()), {deposit, cash, {}, to.owner});
+  expect(wallet.withdraw(bonds, "a", framing()), {withdrawal, bonds});
+  expect(wallet.withdraw(bonds, "", framing()), {redemption, bonds});
+  expect(wallet.merge("BOND", framing()), {merge, {"BOND", 42}});
+  expect(wallet.claim(must(wallet.disclose(seller->seen().notes.back().position)), framing()),
+         {claim, {"BOND", 50}});
+  expect(wallet.offer(to, bonds, cash, framing()), {exchange, bonds, cash, to.owner});
+  expect(wallet.accept(payment_of(90), to, bonds, cash), {exchange, bonds, cash, to.owner});
+  expect(wallet.reserve(at(), bonds, {"EUR", 1, 1, kExpiry}, framing()), {reservation, bonds});
+  expect(wallet.refund(seller->reservation().position, {kExpiry, kExpiry}), {refund, {"BOND", 60}});
+  EXPECT_EQ(
+      intent_of(venue, venue->wallet.fill({enter(seller), 41}, Take{enter(buyer), 90}, framing())),
+      (Intent{fill, bonds, cash}));
+  EXPECT_EQ(intent_of(venue, venue->wallet.fill({enter(buyer), 0, true}, std::nullopt, framing())),
+            (Intent{release, cash}));
 }
 
 TEST_F(Orders, LeaveAFullTreeOnceTheyHaveExpired) {

@@ -75,6 +75,12 @@ HeldNote User::reservation() {
   return notes.at(0);
 }
 
+std::vector<Bundle> User::drafts() {
+  std::vector<Bundle> bundles;
+  for (const Draft& draft : seen().drafts) bundles.push_back(draft.bundle);
+  return bundles;
+}
+
 SecretBytes User::book_bytes() const { return must(cache_of(*this).read_book()); }
 
 void World::SetUp() {

@@ -52,6 +52,7 @@ struct User {
   std::vector<Amount> values();
   // Its one unspent reservation.
   HeldNote reservation();
+  std::vector<Bundle> drafts();
 
   // What is encrypted in its file.
   [[nodiscard]] SecretBytes book_bytes() const;

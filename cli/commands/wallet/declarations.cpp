@@ -115,7 +115,6 @@ void declare_shown(Flags flags, WalletReadOptions& options) {
     return;
   }
   const Flag offline = declare_syncing(flags, options.wallet);
-  if (kView == Shown::drafts) return;
   flags.flag("--decimals", options.decimals, "Ask the node for them, which tells it your assets")
       .excludes(offline);
 }

@@ -30,6 +30,28 @@ void add_limit(Row& row, const notes::Limit& limit, const std::string& asset) {
       .add_text("until", until);
 }
 
+Row intent_row(const notes::Intent& intent, const Decimals& decimals) {
+  constexpr std::array kKinds = {"payment",     "issue",  "deposit", "withdrawal",
+                                 "redemption",  "merge",  "claim",   "exchange",
+                                 "reservation", "refund", "fill",    "release"};
+  const auto& [kind, quantity, in_return, payee] = intent;
+  const char* const name = kKinds.at(std::to_underlying(kind));
+  Row row{fmt::format("{} of {}", name, quantity_text(quantity, decimals)),
+          Description()
+              .add_text("kind", name)
+              .add_text("asset", quantity.asset)
+              .add_number("amount", quantity.amount)};
+  if (!in_return.asset.empty()) {
+    row.text += " for " + quantity_text(in_return, decimals);
+    row.facts.add_text("for_asset", in_return.asset).add_number("for_amount", in_return.amount);
+  }
+  if (payee) {
+    row.text += " to " + to_hex(*payee);
+    row.facts.add_text("owner", to_hex(*payee));
+  }
+  return row;
+}
+
 // SQLite keeps an application's id at this offset.
 bool is_wallet_database(std::string_view contents) {
   constexpr std::size_t kIdOffset = 68;
@@ -126,16 +148,25 @@ Row row_of(const notes::Order& order, const Decimals& decimals) {
   return row;
 }
 
-Row row_of(const notes::Bundle& draft, const ledger::Hash& id) {
-  const std::string end = settle::time_text(draft.not_after);
-  Row row{fmt::format("{} {}, until {}", to_hex(id), counted(draft.actions.size(), "action"), end),
-          Description()
-              .add_text("id", to_hex(id))
-              .add_number("actions", draft.actions.size())
-              .add_text("until", end)};
-  if (!draft.memo.empty()) {
-    row.text += ", memo " + json_text(draft.memo);
-    row.facts.add_text("memo", draft.memo);
+Row row_of(const notes::Draft& draft, const ledger::Hash& id, const Decimals& decimals) {
+  const auto& [bundle, intent] = draft;
+  Row row = intent_row(intent, decimals);
+  if (intent.kind == notes::DraftKind::withdrawal) {
+    const auto* const transfer = std::get_if<notes::Transfer>(&bundle.actions.front());
+    const std::string party = transfer != nullptr ? transfer->crossing.to : "";
+    row.text += " to " + printable(party);
+    row.facts.add_text("party", party);
+  }
+  const std::string end = settle::time_text(bundle.not_after);
+  row = {fmt::format("{} {}, until {}", to_hex(id), row.text, end),
+         Description()
+             .add_text("id", to_hex(id))
+             .add_all(row.facts)
+             .add_number("actions", bundle.actions.size())
+             .add_text("until", end)};
+  if (!bundle.memo.empty()) {
+    row.text += ", memo " + json_text(bundle.memo);
+    row.facts.add_text("memo", bundle.memo);
   }
   return row;
 }

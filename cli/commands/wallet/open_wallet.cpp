@@ -69,8 +69,8 @@ ledger::Hash OpenWallet::id_of(const notes::Bundle& bundle) {
 }
 
 std::optional<notes::Bundle> OpenWallet::draft(const ledger::Hash& id) {
-  for (const notes::Bundle& bundle : overview().drafts) {
-    if (id_of(bundle) == id) return bundle;
+  for (const notes::Draft& each : overview().drafts) {
+    if (id_of(each.bundle) == id) return each.bundle;
   }
   return std::nullopt;
 }

@@ -69,7 +69,7 @@ settle::Seconds Sender::start() {
 }
 
 void Sender::warn_of_drafts(settle::Seconds first) {
-  const auto is_open = [&](const notes::Bundle& draft) { return draft.not_after >= first; };
+  const auto is_open = [&](const notes::Draft& draft) { return draft.bundle.not_after >= first; };
   if (const auto open = std::ranges::count_if(wallet_.overview().drafts, is_open); open > 0) {
     print_warning(fmt::format(R"({} may settle as well as this one: see "{}")",
                               counted(static_cast<std::uint64_t>(open), "earlier draft"),

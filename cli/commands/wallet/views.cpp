@@ -80,7 +80,7 @@ std::string wallet_text(OpenWallet& wallet, const notes::Overview& known,
       break;
     case WalletView::drafts:
       for (const auto& draft : known.drafts) {
-        text += row_of(draft, wallet.id_of(draft)).line(options.json);
+        text += row_of(draft, wallet.id_of(draft.bundle), decimals).line(options.json);
       }
       break;
   }

@@ -9,7 +9,7 @@
 namespace twinseal::settle::notes {
 namespace {
 
-// More than a book takes besides its lists, and than an entry or a name does.
+// More than a book takes besides its lists, and than an entry, a name or an intent does.
 constexpr std::size_t kMostForHeading = 4096;
 constexpr std::size_t kMostForItem = 512;
 
@@ -55,10 +55,28 @@ void read_entries(Reader& in, Entries& entries) {
   });
 }
 
+void write_intent(Writer& out, const Intent& intent) {
+  out.number<std::uint8_t>(std::to_underlying(intent.kind));
+  for (const Quantity* quantity : {&intent.quantity, &intent.in_return}) {
+    out.string(quantity->asset).number<std::uint64_t>(quantity->amount);
+  }
+  write_flag(out, intent.payee.has_value());
+  if (intent.payee) out.bytes(*intent.payee);
+}
+
+Intent read_intent(Reader& in) {
+  Intent intent = {.kind = DraftKind{in.number<std::uint8_t>()}};
+  for (Quantity* quantity : {&intent.quantity, &intent.in_return}) {
+    *quantity = {std::string(in.string()), in.number<std::uint64_t>()};
+  }
+  if (read_flag(in)) intent.payee = in.array<sizeof(Word)>();
+  return intent;
+}
+
 std::size_t most_for(const Book& book) {
   std::size_t most = kMostForHeading + kMostForItem * (book.names.size() + book.held.size() +
                                                        book.paid.size() + book.orders.size());
-  for (const Draft& draft : book.drafts) {
+  for (const KeptDraft& draft : book.drafts) {
     most += kMaxBundleSize + kMostForItem;
     for (const SecretBytes& witness : draft.witnesses) most += witness.size();
   }
@@ -83,13 +101,10 @@ bool is_sound(const Book& book) {
          has_sound_entries(book, book.held) && has_sound_entries(book, book.paid) &&
          has_sound_entries(book, book.orders) &&
          std::ranges::all_of(book.names, [&](const auto& item) { return is_name(item.second); }) &&
-         std::ranges::all_of(book.drafts, [&](const Draft& draft) {
-           return draft.bundle.check() && is_name(draft.due.asset);
+         std::ranges::all_of(book.drafts, [&](const KeptDraft& draft) {
+           return draft.bundle.check() && draft.intent.kind <= DraftKind::release &&
+                  is_name(draft.intent.quantity.asset) && is_name(draft.intent.in_return.asset);
          });
-}
-
-Quantity quantity_of(const Book& book, const Entry& entry) {
-  return {book.asset_name(entry.opening.note.asset), entry.opening.note.value};
 }
 
 Limit limit_of(const Book& book, const Reserved& reserved) {
@@ -107,10 +122,8 @@ SecretBytes Book::encode() const {
              looks_ahead);
   write_list(out, names, [&](const auto& item) { out.bytes(item.first).string(item.second); });
   for (const Entries* entries : {&held, &paid, &orders}) write_entries(out, *entries);
-  write_list(out, drafts, [&](const Draft& draft) {
-    out.sized(draft.bundle.encode())
-        .string(draft.due.asset)
-        .number<std::uint64_t>(draft.due.amount);
+  write_list(out, drafts, [&](const KeptDraft& draft) {
+    write_intent(out.sized(draft.bundle.encode()), draft.intent);
     for (const SecretBytes& witness : draft.witnesses) out.sized(witness.expose());
   });
   return SecretBytes(text.bytes());
@@ -133,8 +146,7 @@ Result<Book> Book::decode(const Hashes& hashes, ByteView bytes) {
   read_list(in, [&] {
     const Result<Bundle> bundle = Bundle::decode(in.sized());
     whole = whole && bundle;
-    Draft& draft = book.drafts.emplace_back(bundle.value_or(Bundle{}));
-    draft.due = {std::string(in.string()), in.number<std::uint64_t>()};
+    KeptDraft& draft = book.drafts.emplace_back(bundle.value_or(Bundle{}), read_intent(in));
     while (draft.witnesses.size() < draft.bundle.actions.size())
       draft.witnesses.emplace_back(in.sized());
   });
@@ -151,6 +163,10 @@ std::unexpected<Error> malformed_book() {
 std::string Book::asset_name(const Word& asset) const {
   const auto found = names.find(asset);
   return found != names.end() ? found->second : to_hex(asset);
+}
+
+Quantity quantity_of(const Book& book, const Entry& entry) {
+  return {book.asset_name(entry.opening.note.asset), entry.opening.note.value};
 }
 
 Order order_of(const Book& book, std::uint64_t position) {
@@ -179,7 +195,8 @@ Overview overview_of(const Book& book) {
   }
   for (const auto& [position, entry] : book.orders)
     overview.orders.push_back(order_of(book, position));
-  for (const Draft& draft : book.drafts) overview.drafts.push_back(draft.bundle);
+  for (const KeptDraft& draft : book.drafts)
+    overview.drafts.push_back({draft.bundle, draft.intent});
   return overview;
 }
 

@@ -33,13 +33,17 @@ struct Entry {
 // By position.
 using Entries = std::map<std::uint64_t, Entry>;
 
-struct Draft {
+struct KeptDraft {
+  // What others' actions must deliver in the same bundle. A fill has both its sides.
+  [[nodiscard]] Quantity due() const {
+    return intent.kind == DraftKind::fill ? Quantity{} : intent.in_return;
+  }
+
   // With this wallet's actions alone.
   Bundle bundle;
-  // For each of those, its `private_input`.
+  Intent intent;
+  // For each action, its `private_input`.
   std::vector<SecretBytes> witnesses;
-  // What others' actions must deliver in the same bundle.
-  Quantity due;
 };
 
 struct Book {
@@ -69,12 +73,13 @@ struct Book {
   Entries paid;
   // As a venue. Those that are spent are forgotten.
   Entries orders;
-  std::vector<Draft> drafts;
+  std::vector<KeptDraft> drafts;
 };
 
 std::unexpected<Error> malformed_book();
 
 Overview overview_of(const Book& book);
+Quantity quantity_of(const Book& book, const Entry& entry);
 Order order_of(const Book& book, std::uint64_t position);
 
 }  // namespace twinseal::settle::notes

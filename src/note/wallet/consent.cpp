@@ -47,15 +47,15 @@ Result<void> check_delivered(const Session& session, const std::vector<const Tra
 
 }  // namespace
 
-bool shares_an_action(const Draft& draft, const Bundle& bundle) {
+bool shares_an_action(const KeptDraft& draft, const Bundle& bundle) {
   return std::ranges::find_first_of(draft.bundle.actions, bundle.actions) !=
          draft.bundle.actions.end();
 }
 
 Result<Consent> consent_to(const Session& session, const Bundle& bundle) {
   if (const Result<void> fit = bundle.check(); !fit) return pass_on(fit);
-  const std::vector<Draft>& drafts = session.book.drafts;
-  const auto is_in_it = [&](const Draft& draft) { return shares_an_action(draft, bundle); };
+  const std::vector<KeptDraft>& drafts = session.book.drafts;
+  const auto is_in_it = [&](const KeptDraft& draft) { return shares_an_action(draft, bundle); };
   // With two, one output could be taken to settle both.
   if (const auto count = std::ranges::count_if(drafts, is_in_it); count != 1) {
     return fail(Reason::not_found,
@@ -73,7 +73,7 @@ Result<Consent> consent_to(const Session& session, const Bundle& bundle) {
     return fail(Reason::not_found, "the transaction changes this wallet's actions, times or memo");
   }
   const Result<void> delivered =
-      check_delivered(session, other_transfers(bundle, consent), consent.draft->due);
+      check_delivered(session, other_transfers(bundle, consent), consent.draft->due());
   if (!delivered) return pass_on(delivered);
   return consent;
 }

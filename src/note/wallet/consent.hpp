@@ -8,11 +8,11 @@
 
 namespace twinseal::settle::notes {
 
-bool shares_an_action(const Draft& draft, const Bundle& bundle);
+bool shares_an_action(const KeptDraft& draft, const Bundle& bundle);
 
 struct Consent {
   // Valid while the book is.
-  const Draft* draft;
+  const KeptDraft* draft;
   // Where each of its actions is in the bundle.
   std::vector<std::size_t> places;
 };

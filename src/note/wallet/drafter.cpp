@@ -113,9 +113,9 @@ void Drafter::add_fill(const FillWitness& witness) {
   draft_.witnesses.push_back(private_input(witness));
 }
 
-Result<Bundle> Drafter::finish(const Quantity& due) && {
+Result<Bundle> Drafter::finish(const Intent& intent) && {
   if (const Result<void> fit = draft_.bundle.check(); !fit) return pass_on(fit);
-  draft_.due = due;
+  draft_.intent = intent;
   return session_.book.drafts.emplace_back(std::move(draft_)).bundle;
 }
 

@@ -42,14 +42,14 @@ class Drafter {
                                           Holding& holding) const;
 
   // Keeps the draft, and returns its bundle.
-  [[nodiscard]] Result<Bundle> finish(const Quantity& due = {}) &&;
+  [[nodiscard]] Result<Bundle> finish(const Intent& intent) &&;
 
  private:
   [[nodiscard]] Result<void> fill_inputs(std::span<const Coin> coins,
                                          TransferWitness& witness) const;
 
   Session session_;
-  Draft draft_;
+  KeptDraft draft_;
 };
 
 }  // namespace twinseal::settle::notes

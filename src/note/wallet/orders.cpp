@@ -112,7 +112,7 @@ Result<Bundle> draft_reservation(const Session& session, const Address& venue,
   opening.note.owner = hashes.owner(opening.reserved->authority(hashes));
   Drafter drafter(session, framing);
   const Result<void> added = drafter.add_transfer(asset, *coins, delivery);
-  return added ? std::move(drafter).finish() : pass_on(added);
+  return added ? std::move(drafter).finish({DraftKind::reservation, quantity}) : pass_on(added);
 }
 
 Result<Bundle> draft_refund(const Session& session, std::uint64_t position,
@@ -127,7 +127,8 @@ Result<Bundle> draft_refund(const Session& session, std::uint64_t position,
   Drafter drafter(session, framing);
   const Coin coin = {note.value, position};
   const Result<void> added = drafter.add_transfer(note.asset, {&coin, 1}, std::nullopt);
-  return added ? std::move(drafter).finish() : pass_on(added);
+  if (!added) return pass_on(added);
+  return std::move(drafter).finish({DraftKind::refund, quantity_of(session.book, **entry)});
 }
 
 Result<std::string> write_ticket(const Session& session, std::uint64_t position,
@@ -182,7 +183,10 @@ Result<Bundle> draft_fill(const Session& session, const Take& first,
     other = dummy_side(*wanted, one.expiry);
   }
   drafter.add_fill(secret->expose());
-  return std::move(drafter).finish();
+  const Quantity given = {session.book.asset_name(one.asset), second ? one.give : one.rest};
+  if (!second) return std::move(drafter).finish({DraftKind::release, given});
+  return std::move(drafter).finish(
+      {DraftKind::fill, given, {session.book.asset_name(other.asset), other.give}});
 }
 
 }  // namespace twinseal::settle::notes

@@ -65,7 +65,10 @@ Result<Bundle> draft_payment(const Session& session, const Paying& paying, const
                           return drafter.add_transfer(
                               asset, pair, delivery_to(*paying.to, asset, part, paying.message));
                         });
-  return split ? std::move(drafter).finish(paying.due) : pass_on(split);
+  if (!split) return pass_on(split);
+  return std::move(drafter).finish(
+      {paying.due.amount > 0 ? DraftKind::exchange : DraftKind::payment, paying.quantity,
+       paying.due, paying.to->owner});
 }
 
 Result<Bundle> draft_deposit(const Session& session, const Address& to, const Crossing& crossing,
@@ -75,7 +78,10 @@ Result<Bundle> draft_deposit(const Session& session, const Address& to, const Cr
   const Word asset = session.hashes().asset(crossing.asset);
   Drafter drafter(session, framing);
   if (done) done = drafter.add_transfer(asset, {}, delivery_to(to, asset, crossing.in), crossing);
-  return done ? std::move(drafter).finish() : pass_on(done);
+  if (!done) return pass_on(done);
+  return std::move(drafter).finish({.kind = crossing.issued ? DraftKind::issue : DraftKind::deposit,
+                                    .quantity = {crossing.asset, crossing.in},
+                                    .payee = to.owner});
 }
 
 Result<Bundle> draft_withdrawal(const Session& session, const Quantity& quantity,
@@ -89,7 +95,9 @@ Result<Bundle> draft_withdrawal(const Session& session, const Quantity& quantity
                               asset, pair, std::nullopt,
                               {.asset = quantity.asset, .out = part, .to = std::string(party)});
                         });
-  return split ? std::move(drafter).finish() : pass_on(split);
+  if (!split) return pass_on(split);
+  return std::move(drafter).finish(
+      {party.empty() ? DraftKind::redemption : DraftKind::withdrawal, quantity});
 }
 
 Result<Bundle> draft_merge(const Session& session, std::string_view asset, const Framing& framing) {
@@ -99,12 +107,14 @@ Result<Bundle> draft_merge(const Session& session, std::string_view asset, const
     return fail(Reason::not_found, "the wallet has no two free notes of {}", printable(asset));
   }
   Drafter drafter(session, framing);
+  Quantity joined = {std::string(asset)};
   for (std::size_t i = 0; i < std::min(coins.size() / 2, kMaxActions); ++i) {
     const Result<void> added =
         drafter.add_transfer(id, std::span(coins).subspan(2 * i, 2), std::nullopt);
     if (!added) return pass_on(added);
+    joined.amount += coins[2 * i].value + coins[2 * i + 1].value;
   }
-  return std::move(drafter).finish();
+  return std::move(drafter).finish({DraftKind::merge, joined});
 }
 
 Result<Bundle> draft_claim(const Session& session, const Disclosure& disclosure,
@@ -138,7 +148,8 @@ Result<Bundle> draft_claim(const Session& session, const Disclosure& disclosure,
   const Coin coin = {disclosure.value, disclosure.position};
   const Result<void> added =
       drafter.add_transfer(entry.opening.note.asset, {&coin, 1}, std::nullopt);
-  return added ? std::move(drafter).finish() : pass_on(added);
+  if (!added) return pass_on(added);
+  return std::move(drafter).finish({DraftKind::claim, {disclosure.asset, disclosure.value}});
 }
 
 }  // namespace twinseal::settle::notes

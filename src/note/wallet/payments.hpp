@@ -19,7 +19,7 @@ struct Paying {
   Quantity quantity;
   std::string_view message;
   std::size_t most_actions = kMaxActions;
-  // What it must get in return.
+  // What it must get in return, if this is an exchange.
   Quantity due;
 };
 

@@ -83,7 +83,7 @@ class Scanner {
       if (const auto order = orders_.extract(nullifier)) book_.orders.erase(order.mapped());
       if (const Result<void> added = session_.cache.add_nullifier(nullifier); !added) return added;
     }
-    std::erase_if(book_.drafts, [&](const Draft& draft) {
+    std::erase_if(book_.drafts, [&](const KeptDraft& draft) {
       const std::vector<Word> drafted = draft.bundle.nullifiers();
       return draft.bundle.not_after < settled_->time ||
              std::ranges::find_first_of(drafted, nullifiers) != drafted.end();

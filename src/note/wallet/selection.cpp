@@ -12,7 +12,7 @@ namespace {
 
 std::set<Word> drafted_nullifiers(const Book& book) {
   std::set<Word> all;
-  for (const Draft& draft : book.drafts) {
+  for (const KeptDraft& draft : book.drafts) {
     for (const Word& nullifier : draft.bundle.nullifiers()) all.insert(nullifier);
   }
   return all;

@@ -76,7 +76,7 @@ class Wallet::Impl {
 
   Result<Bundle> draft(const Framing& framing, const auto& work) {
     return run(Use::spend, [&](const Session& session) {
-      std::erase_if(session.book.drafts, [&](const Draft& earlier) {
+      std::erase_if(session.book.drafts, [&](const KeptDraft& earlier) {
         return earlier.bundle.not_after < framing.not_before;
       });
       return work(session);
@@ -276,7 +276,7 @@ Result<void> Wallet::prove(const Bundle& bundle, std::vector<Bytes>& proofs) {
 Result<void> Wallet::drop(const Bundle& bundle) {
   return impl_->run(Use::spend, [&](const Session& session) {
     std::erase_if(session.book.drafts,
-                  [&](const Draft& draft) { return shares_an_action(draft, bundle); });
+                  [&](const KeptDraft& draft) { return shares_an_action(draft, bundle); });
     return Result<void>();
   });
 }

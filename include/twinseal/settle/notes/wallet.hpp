@@ -114,6 +114,42 @@ struct Order {
   friend bool operator==(const Order&, const Order&) = default;
 };
 
+enum class DraftKind : std::uint8_t {
+  payment,
+  issue,
+  deposit,
+  withdrawal,
+  redemption,
+  merge,
+  claim,
+  exchange,  ///< One side of a delivery versus payment.
+  reservation,
+  refund,
+  fill,
+  release,
+};
+
+/// What a draft would do, which its bundle hides.
+struct Intent {
+  DraftKind kind{};
+  /// What it moves, without the change. In a fill, what the first order gives.
+  Quantity quantity;
+  /// What comes the other way in an exchange or a fill. Otherwise it is empty.
+  Quantity in_return;
+  /// The `owner` of the address that a payment, an issue, a deposit or an exchange pays.
+  std::optional<Word> payee;
+
+  friend bool operator==(const Intent&, const Intent&) = default;
+};
+
+struct Draft {
+  /// With this wallet's actions alone.
+  Bundle bundle;
+  Intent intent;
+
+  friend bool operator==(const Draft&, const Draft&) = default;
+};
+
 /// What the wallet knows, as of the last bundle that it has scanned. Lists are in order of
 /// position or name.
 struct Overview {
@@ -126,7 +162,7 @@ struct Overview {
   std::vector<Payment> payments;
   std::vector<Order> orders;
   /// What it has drafted, and has not seen settled or overtaken.
-  std::vector<Bundle> drafts;
+  std::vector<Draft> drafts;
 };
 
 /// The fields of a bundle besides its actions. Drafts that end before `not_before` are dropped.
