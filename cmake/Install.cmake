@@ -56,13 +56,19 @@ function(twinseal_install component)
   if(TARGET twinseal_command)
     install(TARGETS twinseal_command RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}" ${as})
     # The unit needs the command's whole path, and the prefix may be chosen only when installing.
+    # Installations may run at once, so each writes a draft of its own.
     install(CODE "set(bindir [[${CMAKE_INSTALL_BINDIR}]])
                   cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
                   cmake_path(ABSOLUTE_PATH bindir BASE_DIRECTORY \"\${prefix}/\" NORMALIZE)
+                  set(unitdir [[${TWINSEAL_INSTALL_UNITDIR}]])
+                  cmake_path(ABSOLUTE_PATH unitdir BASE_DIRECTORY \"\${prefix}/\" NORMALIZE)
+                  string(RANDOM LENGTH 16 draft)
+                  string(PREPEND draft [[${generated}/unit-]])
                   configure_file([[${PROJECT_SOURCE_DIR}/packaging/twinseal-node.service.in]]
-                                 [[${generated}/twinseal-node.service]] @ONLY)" ${as})
-    install(FILES "${generated}/twinseal-node.service" DESTINATION "${TWINSEAL_INSTALL_UNITDIR}"
-            ${as})
+                                 \"\${draft}\" @ONLY)
+                  file(INSTALL DESTINATION \"\${unitdir}\" TYPE FILE RENAME twinseal-node.service
+                       FILES \"\${draft}\")
+                  file(REMOVE \"\${draft}\")" ${as})
   endif()
   if(TARGET twinseal_manual)
     set(manual "${PROJECT_BINARY_DIR}/cli")
