@@ -16,6 +16,17 @@ Result<void> store_and_answer(Desk& desk, Attempt& attempt, const std::optional<
   return desk.answer(attempt, made ? &*made : nullptr);
 }
 
+// Returns whether the node can make the next block.
+bool report_health(Desk& desk, const Machine& machine, const SigningKey& key) {
+  Result<void> able = check_sole_validator(machine, key);
+  if (able && desk.is_early(machine.tip().time)) {
+    able = fail(Reason::invalid_time, "the clock is behind the last block's time, {}",
+                time_text(machine.tip().time));
+  }
+  desk.report(able ? "" : able.error().message);
+  return able.has_value();
+}
+
 }  // namespace
 
 Result<void> check_sole_validator(const Machine& machine, const SigningKey& key) {
@@ -36,12 +47,7 @@ Result<void> run_alone(Desk& desk, Machine& machine, const SigningKey& key) {
   std::jthread storing;
   while (!desk.work().closed()) {
     const std::uint64_t seen = desk.work().rings();
-    Result<void> able = check_sole_validator(machine, key);
-    if (able && desk.is_early(machine.tip().time)) {
-      able = fail(Reason::invalid_time, "the clock is behind the last block's time, {}",
-                  time_text(machine.tip().time));
-    }
-    desk.report(able ? "" : able.error().message);
+    const bool able = report_health(desk, machine, key);
     if (!able || !desk.has_work(machine)) {
       desk.work().wait(seen, Clock::now() + kTick);
       continue;
@@ -57,6 +63,8 @@ Result<void> run_alone(Desk& desk, Machine& machine, const SigningKey& key) {
     }
     if (storing.joinable()) storing.join();
     if (desk.failure()) break;
+    // Whoever hears of a block that takes this node's seat must not then find the node healthy.
+    report_health(desk, machine, key);
     storing = std::jthread([&desk, attempt = std::move(attempt), made = std::move(made)]() mutable {
       desk.guard([&] { return store_and_answer(desk, attempt, made); });
     });
