@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import stat
 import subprocess
 import tempfile
 import time
@@ -49,6 +50,15 @@ def read_until(descriptor, marker):
     return text
 
 
+def identity_of(path):
+    """Inodes are reused and file times may be coarse, so it includes how the file begins."""
+    status, beginning = path.lstat(), b""
+    if stat.S_ISREG(status.st_mode):
+        with open(path, "rb", buffering=0) as file:
+            beginning = file.read(256)
+    return status.st_ino, status.st_size, status.st_mtime_ns, beginning
+
+
 class CommandTest(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -71,8 +81,7 @@ class CommandTest(unittest.TestCase):
 
     def snapshot(self):
         """Each file's identity, which changes if it is written or replaced."""
-        states = {path.name: path.lstat() for path in self.folder.iterdir()}
-        return {name: (s.st_ino, s.st_size, s.st_mtime_ns) for name, s in states.items()}
+        return {path.name: identity_of(path) for path in self.folder.iterdir()}
 
     def start(self, arguments, **options):
         """Starts the command, without a terminal unless `options` give it one."""

@@ -87,7 +87,8 @@ class Quick(MemoryTest):
         self.check_file(BOUND + 8 * MIB)
 
     def test_a_stream_larger_than_the_bound(self):
-        self.check_stream(1_000, 7_000)
+        # Spare batches take memory only once threads happen to need them, so that gets time.
+        self.check_stream(2_000, 8_000)
 
     def test_the_bound_holds_on_a_large_machine(self):
         _, last = self.stream_peaks(1_000, 7_000, ["--threads", "32"])

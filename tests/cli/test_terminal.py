@@ -115,8 +115,9 @@ class Display(TerminalTest):
                 self.assertTrue(shown.decode().replace("\r\n", "").replace("\n", "").isprintable())
 
     def test_escaping_keeps_the_value_and_spares_pipes(self):
-        self.assertEqual(self.shown_by(["canon", self.write("plain", RECORD)]).rstrip(),
-                         b'{"note":"%s"}' % ESCAPED)
+        # Standard error stays a pipe, since a slow run would show its progress on a terminal.
+        self.check(["canon", self.write("plain", RECORD)], options={"stdout": self.terminal})
+        self.assertEqual(self.screen().rstrip(), b'{"note":"%s"}' % ESCAPED)
         self.assertIn("\x9b2J\x7f\u202e".encode(), self.output(["canon", "plain"]))
 
     def test_binary_is_not_sent_to_a_terminal(self):
