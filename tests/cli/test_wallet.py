@@ -414,12 +414,29 @@ class Exchanges(WalletTest):
 
 
 class Long(WalletTest):
+    def expired_order(self):
+        """Returns its position. Where the machine was too slow to take it, it starts again."""
+        for seconds in [4, 30, PATIENCE]:
+            self.start_node()
+            expiry = int(time.time()) + seconds
+            try:
+                self.wallet(f"{SELL} --until @{expiry} --ticket sale")
+                (order,) = self.rows("take -w v sale")
+                self.assertEqual(self.rows("orders -w v"), [order])
+                break
+            except AssertionError:
+                if time.time() < expiry or seconds == PATIENCE:
+                    raise
+            self.stop_node()
+            self.start_from(self.fund)
+        while time.time() < expiry + 0.1:
+            time.sleep(0.1)
+        return order["position"]
+
     def test_a_refund_needs_no_other_block_and_starts_as_any_payment_does(self):
-        self.start_node()
-        expiry = int(time.time()) + 15
-        self.wallet(f"{SELL} --until @{expiry} --ticket sale")
-        position = self.rows("take -w v sale")[0]["position"]
-        time.sleep(max(0, expiry - time.time()))
+        position = self.expired_order()
+        self.assertEqual(self.rows("orders -w v"), [])
+        self.wallet("take -w v sale", 1, "expired")
         self.wallet(f"release -w v {position}", 1, "expired")
         self.wallet("refund -w a --receipt refund.json", says="waiting")
         self.assertEqual(self.held("a"), {"BOND": (10, 0)})

@@ -145,8 +145,8 @@ class Histories : public World {
     const std::vector<HeldNote> notes = owner.seen().notes;
     const auto made = std::find_if(notes.rbegin(), notes.rend(),
                                    [](const HeldNote& note) { return note.limit.has_value(); });
-    return {&owner,
-            must(venue_->wallet.take_ticket(must(owner.wallet.ticket(made->position, at))))};
+    return {&owner, must(venue_->wallet.take_ticket(must(owner.wallet.ticket(made->position, at)),
+                                                    ledger.now))};
   }
 
   void account_for(const Placed& placed, const Take& take, Amount got) {

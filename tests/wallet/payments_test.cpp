@@ -98,8 +98,8 @@ TEST_F(Payments, CanBeSpentByTheirRecipientAlone) {
   User& venue = user();
   const Address at = must(venue.wallet.venue_address());
   settle(bob, bob.wallet.reserve(at, {"EUR", 300}, {"BOND", 1, 1, 2000}, framing()));
-  const Order order =
-      must(venue.wallet.take_ticket(must(bob.wallet.ticket(bob.reservation().position, at))));
+  const Order order = must(venue.wallet.take_ticket(
+      must(bob.wallet.ticket(bob.reservation().position, at)), ledger.now));
   const Entry locked =
       must(Book::decode(ledger.hashes, venue.book_bytes().expose())).orders.at(order.position);
   const Reserved& told = *locked.opening.reserved;

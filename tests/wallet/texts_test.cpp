@@ -209,7 +209,8 @@ TEST_F(WalletSamples, StillOpenScanAndProve) {
 
   User& again = recovered(stored);
   expect_same_holdings(stored, again);
-  EXPECT_EQ(std::vector{must(again.wallet.take_ticket(sample("order.ticket")))}, seen.orders);
+  EXPECT_EQ(std::vector{must(again.wallet.take_ticket(sample("order.ticket"), ledger.now))},
+            seen.orders);
   const Disclosure told = must(Disclosure::parse(sample("payment.disclosure")));
   EXPECT_EQ(told, must(again.wallet.disclose(seen.payments.at(0).position)));
   EXPECT_TRUE(told.check(ledger.chain[1].bundle, 2));

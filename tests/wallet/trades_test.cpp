@@ -169,7 +169,7 @@ struct Orders : Trades {
     return must(client->wallet.ticket(client->reservation().position, at()));
   }
   std::uint64_t enter(User* client) const {
-    return must(venue->wallet.take_ticket(ticket_of(client))).position;
+    return must(venue->wallet.take_ticket(ticket_of(client), ledger.now)).position;
   }
 
   User* venue = nullptr;
@@ -237,6 +237,29 @@ TEST_F(Orders, AndEveryOtherDraftSayWhatTheyWouldDo) {
             (Intent{release, cash}));
 }
 
+TEST_F(Orders, AreForgottenOnceTheLedgerIsPastTheirExpiry) {
+  const std::string ticket = ticket_of(seller);
+  Wallet& wallet = venue->wallet;
+  EXPECT_TRUE(fails_with(wallet.take_ticket(ticket, kExpiry), expired));
+  EXPECT_TRUE(venue->seen().orders.empty());
+  must(wallet.take_ticket(ticket, kExpiry - 1));
+  const std::uint64_t early = enter(buyer);
+
+  // What a last fill leaves is followed, and a draft's own times end no order.
+  ledger.now = kExpiry - 1;
+  settle(*venue, wallet.fill({enter(seller), 10}, Take{early, 25}, {ledger.now, ledger.now}));
+  must(wallet.deposit(at(), {"EUR", 1}, "mint", true, {kExpiry, kExpiry}));
+  EXPECT_EQ(venue->seen().orders.size(), 2U);
+
+  settle(*buyer, buyer->wallet.reserve(at(), {"BOND", 10}, {"EUR", 1, 1, kExpiry + 1}, framing()));
+  const Order late = must(wallet.take_ticket(
+      must(buyer->wallet.ticket(buyer->seen().notes.back().position, at())), ledger.now));
+  ledger.now = kExpiry;
+  fund(seller->address(), "EUR", {1});
+  EXPECT_EQ(venue->seen().orders, std::vector{late});
+  EXPECT_EQ(seller->balance("BOND").reserved, 50U);
+}
+
 TEST_F(Orders, LeaveAFullTreeOnceTheyHaveExpired) {
   proving = true;
   ledger.now = kExpiry - 1;
@@ -299,16 +322,16 @@ TEST_F(Orders, NeedAVenueAndASoundLimitAndAreNotSpent) {
 TEST_F(Orders, AreTakenFromTrueTicketsAlone) {
   const std::string ticket = ticket_of(seller);
   const std::uint64_t position = seller->reservation().position;
-  EXPECT_TRUE(fails_with(buyer->wallet.take_ticket(ticket), invalid_ciphertext));
+  EXPECT_TRUE(fails_with(buyer->wallet.take_ticket(ticket, ledger.now), invalid_ciphertext));
   EXPECT_TRUE(fails_with(seller->wallet.ticket(position, must(buyer->wallet.venue_address())),
                          invalid_key));
   EXPECT_TRUE(fails_with(seller->wallet.ticket(position ^ 1, at()), not_found));
-  EXPECT_TRUE(fails_with(
-      venue->wallet.take_ticket(text_in(encode_text(TextKind::ticket, {bytes_of("{}")}))),
-      invalid_ciphertext));
+  EXPECT_TRUE(fails_with(venue->wallet.take_ticket(
+                             text_in(encode_text(TextKind::ticket, {bytes_of("{}")})), ledger.now),
+                         invalid_ciphertext));
   Wallet behind =
       must(Wallet::recover(new_path(), must(MasterSecret::parse(bytes_of(venue->text))), kNet));
-  EXPECT_TRUE(fails_with(behind.take_ticket(ticket), not_found));
+  EXPECT_TRUE(fails_with(behind.take_ticket(ticket, ledger.now), not_found));
 
   const Opening real =
       must(Book::decode(ledger.hashes, seller->book_bytes().expose())).held.at(position).opening;
@@ -321,8 +344,8 @@ TEST_F(Orders, AreTakenFromTrueTicketsAlone) {
   lies[5].reserved.terms.payee = random_word();
   lies[5].note.owner = ledger.hashes.owner(lies[5].reserved.authority(ledger.hashes));
   for (const Ticket& lie : lies) {
-    EXPECT_TRUE(
-        fails_with(venue->wallet.take_ticket(must(seal_ticket(lie, at()))), content_mismatch));
+    EXPECT_TRUE(fails_with(venue->wallet.take_ticket(must(seal_ticket(lie, at())), ledger.now),
+                           content_mismatch));
   }
   EXPECT_TRUE(venue->seen().orders.empty());
 
@@ -330,11 +353,11 @@ TEST_F(Orders, AreTakenFromTrueTicketsAlone) {
   EXPECT_EQ(enter(seller), position);
   EXPECT_EQ(venue->seen().orders.size(), 1U);
   settle(*venue, venue->wallet.fill({position, 10}, Take{enter(buyer), 25}, framing()));
-  EXPECT_TRUE(fails_with(venue->wallet.take_ticket(ticket), replayed));
+  EXPECT_TRUE(fails_with(venue->wallet.take_ticket(ticket, ledger.now), replayed));
 
   // A venue that has lost its file is sent tickets for what is left.
   must(behind.scan(ledger.chain));
-  EXPECT_EQ(must(behind.take_ticket(ticket_of(seller))), venue->seen().orders.at(0));
+  EXPECT_EQ(must(behind.take_ticket(ticket_of(seller), ledger.now)), venue->seen().orders.at(0));
 }
 
 }  // namespace

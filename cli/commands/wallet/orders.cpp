@@ -151,7 +151,8 @@ ExitStatus run(const WalletTakeOptions& options) {
   Output output(kStandardStream, wallet_sources(options.wallet, {options.input}));
   OpenWallet wallet(options.wallet);
   wallet.sync();
-  output.finish(row_of(file.item(wallet->take_ticket(file.contents)), {}).line(options.json));
+  const notes::Order order = file.item(wallet->take_ticket(file.contents, seconds_now()));
+  output.finish(row_of(order, {}).line(options.json));
   return ExitStatus::success;
 }
 

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "commands/authority/typed.hpp"
 #include "commands/wallet/describe.hpp"
 #include "commands/wallet/open_wallet.hpp"
 #include "console.hpp"
@@ -64,6 +65,7 @@ std::string wallet_text(OpenWallet& wallet, const notes::Overview& known,
   // Asking about an asset tells the node that the wallet has it.
   const Decimals decimals = options.decimals ? wallet.link().decimals() : Decimals();
   const bool knows_spends = !wallet.sees_only_receipts();
+  const settle::Seconds now = seconds_now();
   std::string text;
   switch (options.view) {
     case WalletView::sync:
@@ -76,7 +78,9 @@ std::string wallet_text(OpenWallet& wallet, const notes::Overview& known,
     case WalletView::history:
       return notes_text(known, knows_spends, decimals, options);
     case WalletView::orders:
-      for (const auto& order : known.orders) text += row_of(order, decimals).line(options.json);
+      for (const auto& order : known.orders) {
+        if (order.limit.expiry > now) text += row_of(order, decimals).line(options.json);
+      }
       break;
     case WalletView::drafts:
       for (const auto& draft : known.drafts) {

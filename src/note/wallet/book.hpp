@@ -71,7 +71,7 @@ struct Book {
   std::map<Word, std::string> names;
   Entries held;
   Entries paid;
-  // As a venue. Those that are spent are forgotten.
+  // As a venue. Those that are spent or have expired are forgotten.
   Entries orders;
   std::vector<KeptDraft> drafts;
 };

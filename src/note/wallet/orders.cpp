@@ -142,7 +142,7 @@ Result<std::string> write_ticket(const Session& session, std::uint64_t position,
   return seal_ticket({position, note, *reserved}, venue);
 }
 
-Result<Order> enter_ticket(const Session& session, std::string_view text) {
+Result<Order> enter_ticket(const Session& session, std::string_view text, Seconds now) {
   const Result<Ticket> ticket = open_ticket(text, session.keyring);
   if (!ticket) return pass_on(ticket);
   const auto& [position, note, reserved] = *ticket;
@@ -155,6 +155,9 @@ Result<Order> enter_ticket(const Session& session, std::string_view text) {
   Entry entry = {.opening = {note, {}, reserved}};
   entry.nullifier = session.nullifier_of(entry, position);
   if (const Result<void> live = session.check_unspent(entry, position); !live) return pass_on(live);
+  if (reserved.expiry <= now) {
+    return fail(Reason::expired, "the order expired at {}", time_text(reserved.expiry));
+  }
   session.book.orders[position] = entry;
   return order_of(session.book, position);
 }

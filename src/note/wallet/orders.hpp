@@ -16,7 +16,7 @@ Result<Bundle> draft_refund(const Session& session, std::uint64_t position, cons
 Result<std::string> write_ticket(const Session& session, std::uint64_t position,
                                  const Address& venue);
 
-Result<Order> enter_ticket(const Session& session, std::string_view text);
+Result<Order> enter_ticket(const Session& session, std::string_view text, Seconds now);
 Result<Bundle> draft_fill(const Session& session, const Take& first,
                           const std::optional<Take>& second, const Framing& framing);
 

@@ -60,6 +60,14 @@ class Scanner {
     return spend(settled.bundle.nullifiers());
   }
 
+  // The last step. Only the ledger's time counts: a wrong clock must not lose an order.
+  void forget_expired_orders() && {
+    if (settled_ == nullptr) return;
+    std::erase_if(book_.orders, [&](const auto& item) {
+      return item.second.opening.reserved->expiry <= settled_->time;
+    });
+  }
+
  private:
   // A claimed note does not count, since a recovered wallet would not know it.
   [[nodiscard]] bool spends_own_note(const Action& action) const {
@@ -192,6 +200,7 @@ Result<void> scan_bundles(const Session& session, std::span<const Settled> bundl
     if (settled.serial < session.book.scanned) continue;
     if (const Result<void> scanned = scanner.scan(settled); !scanned) return scanned;
   }
+  std::move(scanner).forget_expired_orders();
   return {};
 }
 

@@ -294,9 +294,9 @@ Result<Address> Wallet::venue_address() {
   });
 }
 
-Result<Order> Wallet::take_ticket(std::string_view ticket) {
+Result<Order> Wallet::take_ticket(std::string_view ticket, Seconds now) {
   return impl_->run(Use::spend,
-                    [&](const Session& session) { return enter_ticket(session, ticket); });
+                    [&](const Session& session) { return enter_ticket(session, ticket, now); });
 }
 
 Result<Bundle> Wallet::fill(const Take& first, const std::optional<Take>& second,

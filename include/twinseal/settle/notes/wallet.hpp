@@ -105,7 +105,8 @@ struct Balance {
 };
 
 /// Someone's reserved note, as its venue knows it. A fill that leaves it open gives it a new
-/// position.
+/// position. It is forgotten once it is spent, or a bundle has settled at or after its expiry.
+/// Until then it may have expired by the caller's clock.
 struct Order {
   std::uint64_t position = 0;
   Quantity quantity;
@@ -293,8 +294,8 @@ class Wallet {
   [[nodiscard]] Result<Address> venue_address();
 
   /// Fails with `invalid_ciphertext`, with `not_found` until it has scanned the note, with
-  /// `content_mismatch`, and with `replayed` if the note has been spent.
-  [[nodiscard]] Result<Order> take_ticket(std::string_view ticket);
+  /// `content_mismatch`, with `replayed` if the note has been spent, and with `expired`.
+  [[nodiscard]] Result<Order> take_ticket(std::string_view ticket, Seconds now);
 
   /// Drafts a trade between two orders or, without a second, a release of one that gives nothing.
   /// Fails with `not_found`, `order_mismatch`, `insufficient_funds`, `limit_crossed` or `expired`.
