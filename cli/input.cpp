@@ -12,6 +12,18 @@
 #include "options.hpp"
 
 namespace twinseal::cli {
+namespace {
+
+// Whether each of the first three 16-bit units is `mark` or has no high byte. Signatures and
+// ciphertexts are random bytes, and would pass a test of one unit once in 128 times.
+bool opens_wide(std::string_view text, std::string_view mark, std::size_t high_byte) {
+  for (std::size_t i = 0; i + 2 <= std::min<std::size_t>(text.size(), 6); i += 2) {
+    if (text.substr(i, 2) != mark && text[i + high_byte] != '\0') return false;
+  }
+  return text.size() >= 2;
+}
+
+}  // namespace
 
 std::optional<FileStatus> status_of(const std::string& path, int standard) {
   const bool is_stream = path == kStandardStream;
@@ -78,11 +90,15 @@ Error too_long_error(std::size_t max_size) {
           fmt::format("this is longer than the limit of {} bytes (--max-record-size)", max_size)};
 }
 
+bool looks_like_json_object(std::string_view text) {
+  const auto is_control = [](unsigned char c) {
+    return c < ' ' && c != '\t' && c != '\r' && c != '\n';
+  };
+  return trimmed(text).starts_with('{') && std::ranges::none_of(text, is_control);
+}
+
 std::string encoding_hint(std::string_view text) {
-  if (!text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff") &&
-      !text.substr(0, 2).contains('\0')) {
-    return {};
-  }
+  if (!opens_wide(text, "\xff\xfe", 1) && !opens_wide(text, "\xfe\xff", 0)) return {};
   return "the input must be UTF-8; if it is UTF-16, convert it with \"iconv -f UTF-16 -t UTF-8\"";
 }
 

@@ -57,6 +57,9 @@ struct Document {
 // Why an item longer than `max_size` is refused.
 [[nodiscard]] Error too_long_error(std::size_t max_size);
 
+// Whether `text` opens as an object, and is not just random bytes that open with a brace.
+[[nodiscard]] bool looks_like_json_object(std::string_view text);
+
 // What to do about `text` if it is UTF-16, as Windows PowerShell writes; otherwise nothing.
 [[nodiscard]] std::string encoding_hint(std::string_view text);
 

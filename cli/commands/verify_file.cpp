@@ -78,14 +78,13 @@ std::string acceptance(const VerifyFileOptions& options, const std::string& name
 }
 
 std::string hint_for(const VerifyFileOptions& options, std::string_view signature) {
-  const bool looks_raw = signature.size() == kHybridSignatureSize;
-  if (options.raw) {
-    return !looks_raw && trimmed(signature).starts_with('{')
-               ? "the signature looks like a record: leave out --raw"
-               : "";
+  if (looks_like_json_object(signature)) {
+    return options.raw ? "the signature looks like a record: leave out --raw" : "";
   }
-  return looks_raw ? "the signature has the size of a raw one: add --raw"
-                   : encoding_hint(signature);
+  if (options.raw) return {};
+  return signature.size() == kHybridSignatureSize
+             ? "the signature has the size of a raw one: add --raw"
+             : encoding_hint(signature);
 }
 
 }  // namespace

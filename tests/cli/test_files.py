@@ -108,6 +108,19 @@ class RawForm(FileTest):
             self.write("app.sig", contents)
             self.check([*VERIFY, "--raw", "app"], status=1, stdout=["refused", "3373"])
 
+    def test_no_hint_rests_on_how_a_signature_happens_to_open(self):
+        self.sign("--raw")
+        noise = hashlib.shake_256(b"signature").digest(3373)
+        for opening in [b"{", b' {"', b"\0", b"a\0", b"\xff\xfe", b"\xfe\xff"]:
+            with self.subTest(opening):
+                signature = opening + noise[len(opening):]
+                self.write("app.sig", signature)
+                self.check([*VERIFY, "app"], status=1, stdout="refused", stderr="add --raw")
+                self.check(["inspect", "app.sig"], stdout="raw_signature")
+                self.write("app.sig", signature + b"\n")
+                for form in [[], ["--raw"]]:
+                    self.check([*VERIFY, *form, "app"], status=1, stdout="refused", stderr=b"")
+
     def test_the_other_form_gets_a_hint(self):
         self.sign("--raw")
         self.check([*VERIFY, "app"], status=1, stdout="refused", stderr="add --raw")
