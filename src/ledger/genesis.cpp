@@ -12,11 +12,12 @@
 #include "json/string.hpp"
 #include "ledger/hashing.hpp"
 #include "ledger/rosters.hpp"
+#include "note/names.hpp"
 
 namespace twinseal::settle::ledger {
 namespace {
 
-constexpr std::size_t kMaxNameSize = 64;
+using notes::kMaxNameSize;
 
 Result<void> check_suites(const Profile& profile, Mode mode) {
   if (std::ranges::adjacent_find(profile.suites, std::greater_equal()) != profile.suites.end()) {

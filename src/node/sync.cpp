@@ -33,7 +33,7 @@ Result<void> sync(notes::Wallet& wallet, Client& node, const Genesis& genesis,
                   const SyncProgress& progress) {
   if (wallet.net() != net_of(genesis))
     return fail(Reason::wrong_scope, "the wallet is another ledger's");
-  const Result<notes::Overview> known = wallet.overview();
+  const Result<notes::Bookmark> known = wallet.bookmark();
   if (!known) return pass_on(known);
   const Result<Epochs> epochs = node.epochs();
   if (!epochs) return pass_on(epochs);

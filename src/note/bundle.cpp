@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/wire.hpp"
 #include "note/hashes.hpp"
+#include "note/names.hpp"
 
 namespace twinseal::settle::notes {
 namespace {
@@ -14,14 +15,17 @@ namespace {
 constexpr std::uint8_t kBundleVersion = 1;
 constexpr std::uint8_t kTransferKind = 1;
 constexpr std::uint8_t kFillKind = 2;
-constexpr std::size_t kMaxNameSize = 64;
+
+bool has_long_name(const Action& action) {
+  const Transfer* const transfer = std::get_if<Transfer>(&action);
+  if (transfer == nullptr) return false;
+  const Crossing& crossing = transfer->crossing;
+  return std::max({crossing.asset.size(), crossing.from.size(), crossing.to.size()}) > kMaxNameSize;
+}
 
 // Null if it breaks none.
 const char* broken_rule(const Transfer& transfer) {
   const auto& [asset, in, from, issued, out, to] = transfer.crossing;
-  if (std::max({asset.size(), from.size(), to.size()}) > kMaxNameSize) {
-    return "a name has at most 64 bytes";
-  }
   if (asset.empty() != (in == 0 && out == 0)) {
     return "a transfer names its asset just when value enters or leaves in public";
   }
@@ -92,6 +96,9 @@ Result<void> Bundle::check() const {
     return fail(Reason::invalid_encoding, "the bundle ends before it starts");
   if (!memo.empty()) {
     if (const Result<void> text = check_id(memo, "a memo"); !text) return text;
+  }
+  if (std::ranges::any_of(actions, has_long_name)) {
+    return fail(Reason::invalid_encoding, "a name has at most {} bytes", kMaxNameSize);
   }
   for (const Action& action : actions) {
     const char* const rule = std::visit([](const auto& kind) { return broken_rule(kind); }, action);

@@ -25,10 +25,11 @@ TEST_F(WalletFiles, TakeBundlesInOrderAndOnce) {
   EXPECT_TRUE(fails_with(late.scan(false_start), chain_broken));
   false_start[1] = {1, 2, 0, {}};
   EXPECT_TRUE(fails_with(late.scan(false_start), invalid_encoding));
-  EXPECT_EQ(must(late.overview()).scanned, 0U);
+  EXPECT_EQ(must(late.bookmark()).scanned, 0U);
 
   must(late.scan({}));
   must(late.scan(chain.first(2)));
+  EXPECT_EQ(must(late.bookmark()).scanned, 2U);
   must(late.scan(std::array{chain[1], chain[2], chain[2], chain[0]}));
   EXPECT_EQ(must(late.overview()).notes, alice.seen().notes);
   EXPECT_EQ(must(late.overview()).balances, (std::vector<Balance>{{"EUR", 7}}));

@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include <twinseal/settle/ledger/genesis.hpp>
+
 #include "note/wallet/selection.hpp"
 #include "wallet/world.hpp"
 
@@ -68,6 +70,19 @@ TEST_F(Payments, RefuseBadArguments) {
       wallet.reserve(must(wallet.venue_address()), {"EUR", 1}, {name, 1, 1, 9000}, framing()),
       invalid_argument));
   EXPECT_TRUE(wallet.offer(to, {"EUR", 1}, {name.substr(1), 1}, framing()));
+}
+
+TEST_F(Payments, TakeNamesAsLongAsALedgerDoes) {
+  User& alice = user();
+  for (const std::size_t size : {64, 65}) {
+    const std::string name(size, 'A');
+    const bool fits = size == 64;
+    EXPECT_EQ(settle::ledger::check_name(name, "an asset").has_value(), fits);
+    EXPECT_EQ(alice.wallet.deposit(alice.address(), {name, 1}, "a", true, framing()).has_value(),
+              fits);
+    EXPECT_EQ(alice.wallet.deposit(alice.address(), {"A", 1}, name, true, framing()).has_value(),
+              fits);
+  }
 }
 
 TEST_F(Payments, CanBeSpentByTheirRecipientAlone) {

@@ -147,7 +147,7 @@ ExitStatus run(const WalletSetupOptions& options) {
     return ExitStatus::success;
   }
   wallet.sync(fmt::format(R"("{}" goes on from here)", wallet.command("sync")));
-  print_note("scanned " + counted(wallet.overview().scanned, "transaction"));
+  print_note("scanned " + counted(must(wallet->bookmark()).scanned, "transaction"));
   return ExitStatus::success;
 }
 

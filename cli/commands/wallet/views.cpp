@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <utility>
 
 #include "commands/authority/typed.hpp"
 #include "commands/wallet/describe.hpp"
@@ -69,9 +70,7 @@ std::string wallet_text(OpenWallet& wallet, const notes::Overview& known,
   std::string text;
   switch (options.view) {
     case WalletView::sync:
-      return Row{"scanned " + counted(known.scanned, "transaction"),
-                 Description().add_number("scanned", known.scanned)}
-          .line(options.json);
+      std::unreachable();
     case WalletView::balance:
       return balances_text(known, knows_spends, decimals, options.json);
     case WalletView::notes:
@@ -96,7 +95,15 @@ std::string wallet_text(OpenWallet& wallet, const notes::Overview& known,
 ExitStatus run(const WalletReadOptions& options) {
   Output output(kStandardStream, wallet_sources(options.wallet));
   OpenWallet wallet(options.wallet);
-  options.view == WalletView::sync ? wallet.sync("what was scanned is kept") : wallet.sync();
+  if (options.view == WalletView::sync) {
+    wallet.sync("what was scanned is kept");
+    const std::uint64_t scanned = must(wallet->bookmark()).scanned;
+    output.finish(Row{"scanned " + counted(scanned, "transaction"),
+                      Description().add_number("scanned", scanned)}
+                      .line(options.json));
+    return ExitStatus::success;
+  }
+  wallet.sync();
   const notes::Overview known = wallet.overview();
   output.finish(wallet_text(wallet, known, options));
   if (options.view == WalletView::balance && !options.json && !known.drafts.empty()) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "note/names.hpp"
 #include "note/wallet/wiped_text.hpp"
 
 namespace twinseal::settle::notes {
@@ -94,7 +95,7 @@ bool has_sound_entries(const Book& book, const Entries& entries) {
 
 // Whoever has a viewing key can write a book that opens under it.
 bool is_sound(const Book& book) {
-  const auto is_name = [](const std::string& name) { return name.size() <= kMaxAssetNameSize; };
+  const auto is_name = [](const std::string& name) { return name.size() <= kMaxNameSize; };
   return book.addresses_paid <= book.tree.size() * kAddressGap &&
          book.addresses >= std::max(book.addresses_paid, 1U) &&
          book.addresses <= book.addresses_paid + kAddressGap &&

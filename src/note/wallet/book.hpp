@@ -14,9 +14,6 @@
 
 namespace twinseal::settle::notes {
 
-// As in a bundle.
-inline constexpr std::size_t kMaxAssetNameSize = 64;
-
 // A note in the tree whose opening is known.
 struct Entry {
   Opening opening;

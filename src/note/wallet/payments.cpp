@@ -5,6 +5,7 @@
 #include <twinseal/text.hpp>
 
 #include "base/fail.hpp"
+#include "note/names.hpp"
 #include "note/wallet/drafter.hpp"
 
 namespace twinseal::settle::notes {
@@ -37,8 +38,8 @@ Result<void> split_among_coins(const Session& session, const Quantity& quantity,
 }  // namespace
 
 Result<void> check_asset_name(std::string_view asset) {
-  if (!asset.empty() && asset.size() <= kMaxAssetNameSize) return {};
-  return fail(Reason::invalid_argument, "an asset's name has 1 to {} bytes", kMaxAssetNameSize);
+  if (!asset.empty() && asset.size() <= kMaxNameSize) return {};
+  return fail(Reason::invalid_argument, "an asset's name has 1 to {} bytes", kMaxNameSize);
 }
 
 Result<void> check_quantity(const Quantity& quantity) {

@@ -133,6 +133,12 @@ Result<void> Wallet::scan(std::span<const Settled> bundles) {
                     [&](const Session& session) { return scan_bundles(session, bundles); });
 }
 
+Result<Bookmark> Wallet::bookmark() {
+  return impl_->run(Use::look, [](const Session& session) {
+    return Result<Bookmark>(Bookmark{session.book.scanned});
+  });
+}
+
 Result<Overview> Wallet::overview() {
   return impl_->run(Use::look, [](const Session& session) {
     return Result<Overview>(overview_of(session.book));

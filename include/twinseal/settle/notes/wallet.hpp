@@ -166,6 +166,12 @@ struct Overview {
   std::vector<Draft> drafts;
 };
 
+/// Where scanning goes on.
+struct Bookmark {
+  /// How many bundles the wallet has scanned, and so the serial of the next.
+  std::uint64_t scanned = 0;
+};
+
 /// The fields of a bundle besides its actions. Drafts that end before `not_before` are dropped.
 struct Framing {
   Seconds not_before = 0;
@@ -223,6 +229,7 @@ class Wallet {
   /// has had are passed over. A gap is `chain_broken`.
   [[nodiscard]] Result<void> scan(std::span<const Settled> bundles);
 
+  [[nodiscard]] Result<Bookmark> bookmark();
   [[nodiscard]] Result<Overview> overview();
 
   // Addresses and keys. Address 0 is there from the start, and one not handed out is `not_found`.
