@@ -20,6 +20,25 @@ PURCHASE = "-w b --give EUR=700 --to a.address --get BOND=7"
 RESERVE = "reserve --venue v.address"
 SELL = f"{RESERVE} -w a --give BOND=10 --get EUR=1000"
 BUY = f"{RESERVE} -w b --give EUR=505 --get BOND=5"
+BECH32 = "qpzry9x8gf2tvdw0s3jn54khce6mua7l"
+
+
+def misdirected(payee, other):
+    """The payee's address with the other's delivery key, so that the payee opens no envelope."""
+    prefix = "twinseal-address-"
+    one, two = ("".join(f"{BECH32.index(c):05b}" for c in text.strip()[len(prefix) + 1:-6])
+                for text in [payee, other])
+    key_starts = 8 * (1 + 32 + 32)
+    bits = one[:key_starts] + two[key_starts:]
+    symbols = [int(bits[i:i + 5], 2) for i in range(0, len(bits), 5)]
+    checksum = 1
+    for symbol in [*(ord(c) >> 5 for c in prefix), 0, *(ord(c) & 31 for c in prefix), *symbols,
+                   *[0] * 6]:
+        top, checksum = checksum >> 25, (checksum & 0x1ffffff) << 5 ^ symbol
+        for i, term in enumerate([0x3b6a57b2, 0x26508e6d, 0x1ea119fa, 0x3d4233dd, 0x2a1462b3]):
+            checksum ^= term * (top >> i & 1)
+    symbols += [(checksum ^ 1) >> 5 * i & 31 for i in range(5, -1, -1)]
+    return f"{prefix}1{''.join(BECH32[symbol] for symbol in symbols)}"
 
 
 @unittest.skipIf(test_ledger.REDUCED, "wallets need OpenSSL 3.5")
@@ -319,6 +338,22 @@ class Payments(WalletTest):
             refusal = self.wallet(f"check {flags} disclosure", 1)
             self.assertIn(reason, refusal)
             self.assertNotIn("amount", refusal)
+
+    def test_a_note_in_a_garbage_envelope_is_claimed_by_its_payee_once(self):
+        self.start_node()
+        self.write("garbage.address", misdirected(self.read("a.address").decode(),
+                                                  self.wallet("address -w v")).encode())
+        self.wallet("pay -w b --to garbage.address --asset EUR --amount 317")
+        self.assertEqual((self.held("a"), self.held("v")), ({"BOND": (10, 0)}, {}))
+        self.wallet(f"disclose -w b -o disclosure {self.paid('b')[-1]['position']}")
+        self.wallet("check --address a.address disclosure")
+        for name in ["b", "v"]:
+            self.wallet(f"claim -w {name} disclosure", 1, "not_authorised")
+        self.wallet("claim -w a disclosure")
+        self.wallet("claim -w a disclosure", 1, "replayed")
+        self.assertEqual(self.held("a"), {"BOND": (10, 0), "EUR": (317, 0)})
+        self.wallet("recover -w again a/wallet.key")
+        self.assertEqual(self.rows("history -w again"), self.rows("history -w a"))
 
     def test_value_crosses_to_accounts_and_out_of_the_supply(self):
         self.start_node()
