@@ -56,10 +56,12 @@ bool sample_bounded(ByteView stream, std::int32_t eta, Poly& s) {
   for (std::size_t half = 0; half < 2 * stream.size() && count < kN; ++half) {
     std::int32_t b = (stream[half / 2] >> (half % 2 * 4)) & 15;
     // A rejected half-byte is never used, and says nothing about those that are.
-    if (declassified(b >= limit)) continue;
+    // The next one overwrites it, which costs less than a branch that cannot be predicted.
+    const bool accepted = declassified(b < limit);
     b -= values & ((values - 1 - b) >> 31);
     b -= values & ((values - 1 - b) >> 31);
-    s[count++] = eta - b;
+    s[count] = eta - b;
+    count += accepted ? 1 : 0;
   }
   return count == kN;
 }
