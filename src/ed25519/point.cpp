@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 #include <vector>
 
 #include "ed25519/formulas.hpp"
@@ -80,24 +79,25 @@ std::optional<Point> decode_key(EncodingView key) {
   return point;
 }
 
-bool has_prime_order(EncodingView encoding) {
-  // L is 2^252 and these, the higher first.
-  constexpr std::array<std::uint64_t, 2> kLowWords = {0x14def9dea2f79cd6, 0x5812631a5cf5d3ed};
-  const std::optional<Point> point = decode_key(encoding);
-  if (!point) return false;
-  const ProjectiveAddend<Element> addend = addend_of(*point);
-  Point multiple = *point;
-  unsigned doublings = 252 - 128;
-  for (const std::uint64_t word : kLowWords) {
-    for (int bit = 63; bit >= 0; --bit) {
-      ++doublings;
-      if ((word >> bit & 1) != 0)
-        multiple = doubled(multiple, std::exchange(doublings, 0)) + addend;
-    }
-  }
+std::optional<Encoding> plus_multiple(EncodingView addend, EncodingView scalar,
+                                      EncodingView point) {
+  const std::optional<Scalar> factor = Scalar::parse(scalar);
+  const std::optional<Point> start = decode_key(addend);
+  std::optional<Point> product = decode_key(point);
+  if (!factor || !start || !product) return std::nullopt;
+  curve_kernels().multiply({&*product, 1}, {&*factor, 1});
+  const Point sum = *product + addend_of(*start);
   Encoding encoded{};
-  encode_points({&multiple, 1}, {&encoded, 1});
-  return encoded == kOne.encode();
+  encode_points({&sum, 1}, {&encoded, 1});
+  return encoded;
+}
+
+bool has_prime_order(EncodingView encoding) {
+  constexpr Encoding kOrderLessOne = {0xec, 0xd3, 0xf5, 0x5c, 0x1a, 0x63, 0x12, 0x58,
+                                      0xd6, 0x9c, 0xf7, 0xa2, 0xde, 0xf9, 0xde, 0x14,
+                                      0,    0,    0,    0,    0,    0,    0,    0,
+                                      0,    0,    0,    0,    0,    0,    0,    0x10};
+  return plus_multiple(encoding, kOrderLessOne, encoding) == kOne.encode();
 }
 
 void encode_points(std::span<const Point> points, std::span<Encoding> encodings) {

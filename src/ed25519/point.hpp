@@ -49,6 +49,10 @@ bool encodes_small_order(EncodingView encoding);
 void decode_keys(std::span<const EncodingView> keys, std::span<std::optional<Point>> points);
 std::optional<Point> decode_key(EncodingView key);
 
+// `addend` + [scalar] `point`, all public. Nothing unless `decode_key` takes both points, and the
+// scalar is below L.
+std::optional<Encoding> plus_multiple(EncodingView addend, EncodingView scalar, EncodingView point);
+
 // Whether it is the canonical encoding of a point of order L. For public points.
 bool has_prime_order(EncodingView encoding);
 

@@ -16,6 +16,10 @@ namespace {
 
 using Digest = std::array<std::uint8_t, 64>;
 
+// libsodium's multiplication would hide the scalar and check the point's order, at three times the
+// cost. These scalars are public, and `is_element` has checked the points.
+using ed25519::plus_multiple;
+
 constexpr Element kIdentity = {1};
 constexpr std::string_view kSuiteContext = "FROST-ED25519-SHA512-v1";
 
@@ -42,21 +46,6 @@ Scalar identifier(Seat seat) { return {static_cast<std::uint8_t>(seat + 1)}; }
 
 void multiply(Scalar& product, const Scalar& factor) {
   crypto_core_ed25519_scalar_mul(product.data(), product.data(), factor.data());
-}
-
-std::optional<Element> times(const Scalar& scalar, const Element& element) {
-  Element product{};
-  if (crypto_scalarmult_ed25519_noclamp(product.data(), scalar.data(), element.data()) != 0) {
-    return std::nullopt;
-  }
-  return product;
-}
-
-// `addend` + `scalar` `element`.
-std::optional<Element> plus_multiple(const Element& addend, const Scalar& scalar,
-                                     const Element& element) {
-  const std::optional<Element> product = times(scalar, element);
-  return product ? sum_of(std::array{addend, *product}) : std::nullopt;
 }
 
 // Whether s G = r + c `element`.

@@ -98,6 +98,35 @@ TEST_P(Curve, MultipliesInEveryLane) {
   }
 }
 
+TEST_P(Curve, AddsAMultipleToAPoint) {
+  test::Random random(6);
+  for (const Encoding& scalar : scalars(random)) {
+    const Encoding start = test::random_scalar(random);
+    const Encoding factor = test::random_scalar(random);
+    Encoding sum{};
+    crypto_core_ed25519_scalar_mul(sum.data(), scalar.data(), factor.data());
+    crypto_core_ed25519_scalar_add(sum.data(), sum.data(), start.data());
+    EXPECT_EQ(plus_multiple(test::times_base(start), scalar, test::times_base(factor)),
+              test::times_base(sum));
+  }
+  const Encoding base = test::times_base({1});
+  Encoding order = largest_scalar();
+  ++order[0];
+  EXPECT_FALSE(plus_multiple(base, order, base));
+  for (const Encoding& small : test::small_order_points()) {
+    EXPECT_FALSE(plus_multiple(small, Encoding{1}, base));
+    EXPECT_FALSE(plus_multiple(base, Encoding{1}, small));
+  }
+}
+
+TEST_P(Curve, FindsEveryPartOfSmallOrder) {
+  test::Random random(7);
+  for (std::size_t i = 0; i < 32; ++i) {
+    EXPECT_EQ(has_prime_order(test::times_base(test::random_scalar(random), i % 8)), i % 8 == 0);
+  }
+  for (const Encoding& small : test::small_order_points()) EXPECT_FALSE(has_prime_order(small));
+}
+
 TEST_P(Curve, SumsRowsOfTablesOfAnyWidth) {
   test::Random random(3);
   const Encoding factor = test::random_scalar(random);
