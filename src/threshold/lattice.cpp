@@ -97,13 +97,32 @@ std::vector<Challenge> challenges_of(const mldsa::Hash& mu, std::span<const Byte
   return challenges;
 }
 
-void expand_challenge(const Challenge& challenge, mldsa::NttPoly& c) {
+mldsa::Poly expand_challenge(const Challenge& challenge) {
   mldsa::ChallengeSampler sampler;
   const hash::ShakeJob job = sampler.start(challenge);
   hash::shake(job);
-  mldsa::Poly plain;
-  mldsa::ChallengeSampler::finish_vartime(job, kMlDsa, plain);
-  mldsa::poly_kernels().ntt(plain, c);
+  mldsa::Poly c;
+  mldsa::ChallengeSampler::finish_vartime(job, kMlDsa, c);
+  return c;
+}
+
+void turn(const LongVector& v, TurnedVector& turned) {
+  for (std::size_t poly = 0; poly < v.size(); ++poly) {
+    for (std::size_t i = 0; i < mldsa::kN; ++i) {
+      turned[poly][i] = turned[poly][2 * mldsa::kN + i] = static_cast<std::int16_t>(v[poly][i]);
+      turned[poly][mldsa::kN + i] = static_cast<std::int16_t>(-v[poly][i]);
+    }
+  }
+}
+
+ChallengeTerms challenge_terms(const mldsa::Poly& c) {
+  ChallengeTerms terms{};
+  for (std::size_t k = 0, count = 0; k < mldsa::kN && count < terms.size(); ++k) {
+    // Overwritten unless it is a term, since a branch on that could not be predicted.
+    terms[count] = static_cast<std::uint16_t>((c[k] > 0 ? 2 : 1) * mldsa::kN - k);
+    count += c[k] != 0 ? 1 : 0;
+  }
+  return terms;
 }
 
 }  // namespace twinseal::settle::threshold

@@ -15,7 +15,7 @@
 namespace twinseal::settle::threshold {
 
 using PackedRows = std::array<std::uint8_t, kPackedRowsSize>;
-using Transforms = std::array<mldsa::NttPoly, kColumns + kRows>;
+using Transforms = std::array<mldsa::NttPoly, kColumns>;
 
 // The key with this ρ and t1 = 0, whose matrix is that of every key with this ρ.
 mldsa::PreparedKey matrix_of(const mldsa::Seed& rho);
@@ -44,7 +44,11 @@ using Challenge = std::array<std::uint8_t, kMlDsa.commitment_hash_size()>;
 // For each slot, from every signer's list of w.
 std::vector<Challenge> challenges_of(const mldsa::Hash& mu, std::span<const ByteView> reveals);
 
-// NTT(SampleInBall(c~)).
-void expand_challenge(const Challenge& challenge, mldsa::NttPoly& c);
+// c = SampleInBall(c~).
+mldsa::Poly expand_challenge(const Challenge& challenge);
+
+// The operands of `times_challenge`. Takes magnitudes below 2^15.
+void turn(const LongVector& v, TurnedVector& turned);
+ChallengeTerms challenge_terms(const mldsa::Poly& c);
 
 }  // namespace twinseal::settle::threshold

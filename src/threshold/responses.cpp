@@ -21,7 +21,7 @@ using Operands = std::array<mldsa::NttPoly, kColumns + 1>;
 
 void transform(std::span<const mldsa::Poly> z, const Challenge& challenge, Operands& operands) {
   for (std::size_t i = 0; i < kColumns; ++i) mldsa::poly_kernels().ntt(z[i], operands[i]);
-  expand_challenge(challenge, operands.back());
+  mldsa::poly_kernels().ntt(expand_challenge(challenge), operands.back());
 }
 
 // Takes both in [0, q), and leaves w - u in `u`, centred.

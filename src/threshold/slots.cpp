@@ -14,7 +14,7 @@ struct SlotSpace {
   Transforms scratch;
   RowVector w;
   PackedRows packed;
-  Transforms part;
+  TurnedVector part;
   LongVector shift;
 };
 
@@ -41,13 +41,9 @@ bool add_mask(const Mask& mask, LongVector& shift) {
 // Appends z, if the slot is accepted.
 bool answer_slot(const Mask& mask, const Challenge& challenge, double radius, SlotSpace& space,
                  Bytes& response) {
-  const mldsa::PolyKernels& kernels = mldsa::poly_kernels();
-  mldsa::NttPoly c;
-  expand_challenge(challenge, c);
-  for (std::size_t poly = 0; poly < space.shift.size(); ++poly) {
-    kernels.dot({&space.part[poly], 1}, &c, space.shift[poly]);
-    kernels.centre(space.shift[poly]);
-  }
+  // A part sums at most 10 secrets, so no value passes 10 β = 1960.
+  slot_kernels().times_challenge(space.part, challenge_terms(expand_challenge(challenge)),
+                                 space.shift);
   const int within = is_within(mask.x, space.shift, radius);
   const int fits = add_mask(mask, space.shift);
   // The chance of acceptance does not depend on the secret. Nothing else of a rejection leaves.
@@ -58,7 +54,8 @@ bool answer_slot(const Mask& mask, const Challenge& challenge, double radius, Sl
     // An accepted z is uniform in the smaller ball, whatever the secret.
     declassify(&space.shift[poly], sizeof(mldsa::Poly));
     response.resize(response.size() + kPolySize);
-    kernels.pack(space.shift[poly], kMlDsa.z_bits(), &response[response.size() - kPolySize]);
+    mldsa::poly_kernels().pack(space.shift[poly], kMlDsa.z_bits(),
+                               &response[response.size() - kPolySize]);
   }
   return true;
 }
@@ -79,9 +76,7 @@ bool answer_slot(const Mask& mask, const Challenge& challenge, double radius, Sl
                                                        std::span<const Challenge> challenges) {
   const auto secret_space = std::make_unique_for_overwrite<Secret<SlotSpace>>();
   SlotSpace& space = secret_space->expose();
-  for (std::size_t poly = 0; poly < part.size(); ++poly) {
-    mldsa::poly_kernels().ntt(part[poly], space.part[poly]);
-  }
+  turn(part, space.part);
   // With room for all, so that growing leaves no copy that a failure could not wipe.
   Bytes response((challenges.size() + 7) / 8);
   response.reserve(response.size() + challenges.size() * kMlDsa.z_size());

@@ -36,6 +36,14 @@ inline constexpr std::size_t kPaddedDimension = kDimension + 16;
 struct alignas(64) RandomWords : std::array<std::uint64_t, kPaddedDimension> {};
 struct alignas(64) RealVector : std::array<double, kPaddedDimension> {};
 
+// Each polynomial s of a small vector as s, -s and s again. Since X^256 = -1, every product of s
+// and ±X^k is a run of 256 values in that.
+struct alignas(64) TurnedVector
+    : std::array<std::array<std::int16_t, 3 * mldsa::kN>, kColumns + kRows> {};
+
+// Where that run starts, for each term of a challenge.
+using ChallengeTerms = std::array<std::uint16_t, kMlDsa.tau>;
+
 // A row vector at 23 bits a coefficient, low bit first.
 inline constexpr std::size_t kPackedRowsSize = kRows * mldsa::packed_size(23);
 

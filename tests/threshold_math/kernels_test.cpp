@@ -180,6 +180,38 @@ TEST_P(SlotKernel, RealsHaveThePortableBits) {
   }
 }
 
+// Modulo X^256 + 1.
+mldsa::Poly schoolbook_product(const mldsa::Poly& a, const mldsa::Poly& b) {
+  mldsa::Poly product{};
+  for (std::size_t i = 0; i < kN; ++i) {
+    for (std::size_t j = 0; a[i] != 0 && j < kN; ++j) {
+      product[(i + j) % kN] += (i + j < kN ? 1 : -1) * a[i] * b[j];
+    }
+  }
+  return product;
+}
+
+TEST_P(SlotKernel, MultipliesByAChallenge) {
+  test::Random random(7);
+  auto v = random_polys<LongVector>(random, -40, 40);
+  v[0].fill(40);
+  // Terms at either end, of one sign, give the largest products.
+  std::vector<mldsa::Poly> challenges(4);
+  for (std::size_t i = 0; i < 4; ++i) {
+    std::fill_n(&challenges[i][i < 2 ? 0 : kN - 49], 49, i % 2 == 0 ? 1 : -1);
+    challenges.push_back(expand_challenge(random.array<sizeof(Challenge)>()));
+  }
+  TurnedVector turned;
+  turn(v, turned);
+  for (const mldsa::Poly& c : challenges) {
+    LongVector products;
+    slot_kernels().times_challenge(turned, challenge_terms(c), products);
+    for (std::size_t poly = 0; poly < v.size(); ++poly) {
+      ASSERT_TRUE(products[poly] == schoolbook_product(c, v[poly])) << poly;
+    }
+  }
+}
+
 TEST_P(SlotKernel, AddsModuloQ) {
   test::Random random(5);
   auto terms = random_polys<RowVector>(random, 1 - kQ, kQ - 1);

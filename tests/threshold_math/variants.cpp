@@ -83,7 +83,7 @@ SlotSigner signer_with(const Sampler& sampler, const AcceptanceRule& rule) {
 LongVector shift_of(const Challenge& challenge, const LongVector& secret) {
   const mldsa::PolyKernels& kernels = mldsa::poly_kernels();
   mldsa::NttPoly c;
-  expand_challenge(challenge, c);
+  kernels.ntt(expand_challenge(challenge), c);
   LongVector shift;
   for (std::size_t poly = 0; poly < shift.size(); ++poly) {
     mldsa::NttPoly factor;

@@ -46,11 +46,12 @@ HWY_INLINE Reals to_reals(Words words) {
   return from_bits(words | bits_of(real(0x1p52))) - real(0x1p52);
 }
 
-// ((word >> 11) + 1) / 2^53, exactly.
+// ((word >> 11) + 1) / 2^53, exactly. The top 52 bits make a number in [1, 2). From that goes the
+// double just below 1, or the one below that if the next bit is set.
 HWY_INLINE Reals to_unit_interval(Words words) {
-  const Reals high = to_reals(hn::ShiftRight<12>(words));
-  const Reals low = to_reals((hn::ShiftRight<11>(words) & word(1)) + word(1));
-  return (high + high + low) * real(0x1p-53);
+  const Words next_bit = hn::ShiftRight<11>(words) & word(1);
+  return from_bits(hn::ShiftRight<12>(words) | bits_of(real(1))) -
+         from_bits(bits_of(real(1 - 0x1p-53)) - next_bit);
 }
 
 // The sum of terms[i] x^i, as two chains that the processor can overlap. N is even.
@@ -85,13 +86,17 @@ constexpr std::array<double, 8> taylor_terms(int first) {
 inline constexpr std::array<double, 8> kSineTerms = taylor_terms(1);
 inline constexpr std::array<double, 8> kVersineTerms = taylor_terms(2);
 
-// With u = m 2^e and m within a factor of sqrt(2) of 1, ln u = e ln 2 + 2 atanh((m - 1) / (m + 1)).
-HWY_INLINE Reals logarithm(Reals u) {
+// With u = m 2^e and m within a factor of sqrt(2) of 1, ln u = e ln 2 + 2 atanh(s), where
+// s = (m - 1) / (m + 1).
+HWY_INLINE void reduce_for_logarithm(Reals u, Reals& e, Reals& s) {
   const Words least = bits_of(real(std::numbers::sqrt2 / 2));
   const Words moved = bits_of(u) + (bits_of(real(1)) - least);
-  const Reals e = to_reals(hn::ShiftRight<52>(moved)) - real(1023);
   const Reals m = from_bits((moved & word((std::uint64_t{1} << 52) - 1)) + least);
-  const Reals s = (m - real(1)) / (m + real(1));
+  e = to_reals(hn::ShiftRight<52>(moved)) - real(1023);
+  s = (m - real(1)) / (m + real(1));
+}
+
+HWY_INLINE Reals logarithm(Reals e, Reals s) {
   return e * real(std::numbers::ln2) + (s + s) * series(kAtanhTerms, s * s);
 }
 
@@ -110,18 +115,27 @@ HWY_INLINE void on_circle(Reals turns, Reals& cosine, Reals& sine) {
   sine = from_bits(across ^ swap ^ hn::ShiftLeft<62>(axis & word(2)));
 }
 
-// In two passes, since the processor overlaps short loop bodies better. The first leaves each
-// pair's radius and turns in the pair's place.
+// In three passes, since the processor overlaps short loop bodies better. Each leaves what the next
+// needs in the pair's place.
 inline void normals(const RandomWords& words, RealVector& out) {
+  Words first;
+  Words second;
   for (std::size_t i = 0; i < kPaddedDimension; i += 2 * kRealLanes) {
-    Words first;
-    Words second;
     hn::LoadInterleaved2(kWords, &words[i], first, second);
-    hn::Store(hn::Sqrt(real(-2) * logarithm(to_unit_interval(first))), kReals, &out[i]);
+    Reals e;
+    Reals s;
+    reduce_for_logarithm(to_unit_interval(first), e, s);
+    hn::Store(e, kReals, &out[i]);
+    hn::Store(s, kReals, &out[i + kRealLanes]);
+  }
+  for (std::size_t i = 0; i < kPaddedDimension; i += 2 * kRealLanes) {
+    hn::LoadInterleaved2(kWords, &words[i], first, second);
+    const Reals log = logarithm(hn::Load(kReals, &out[i]), hn::Load(kReals, &out[i + kRealLanes]));
+    hn::Store(real(-2) * log, kReals, &out[i]);
     hn::Store(to_unit_interval(second), kReals, &out[i + kRealLanes]);
   }
   for (std::size_t i = 0; i < kPaddedDimension; i += 2 * kRealLanes) {
-    const Reals radius = hn::Load(kReals, &out[i]);
+    const Reals radius = hn::Sqrt(hn::Load(kReals, &out[i]));
     Reals cosine;
     Reals sine;
     on_circle(hn::Load(kReals, &out[i + kRealLanes]), cosine, sine);

@@ -44,19 +44,49 @@ inline void pack(const RowVector& rows, std::uint8_t* out) {
   }
 }
 
+// Four of the eight fields, from `kFirst`.
+template <std::size_t kFirst>
+HWY_INLINE void unpack_four(const std::uint8_t* eight, std::int32_t* out) {
+  // Each lies within a word that does not pass the last byte.
+  constexpr auto kByte = [](std::size_t j) {
+    return std::min((kFirst + j) * kFieldBits / 8, kFieldBits - 4);
+  };
+  constexpr auto kShift = [=](std::size_t j) { return (kFirst + j) * kFieldBits - 8 * kByte(j); };
+  constexpr std::uint32_t kMask = (1U << kFieldBits) - 1;
+#if HWY_TARGET == HWY_SCALAR
+#pragma GCC unroll 4
+  for (std::size_t j = 0; j < 4; ++j) {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, eight + kByte(j), sizeof bits);
+    out[j] = static_cast<std::int32_t>(bits >> kShift(j) & kMask);
+  }
+#else
+  namespace hn = hwy::HWY_NAMESPACE;
+  constexpr hn::Full128<std::uint32_t> kFour;
+  constexpr std::size_t kLoaded = kFirst == 0 ? 0 : kFieldBits - 16;
+  constexpr auto kWord = [=](std::size_t j) {
+    return 0x03020100 + 0x01010101 * (kByte(j) - kLoaded);
+  };
+  alignas(16) static constexpr std::array<std::uint32_t, 4> kOrder = {kWord(0), kWord(1), kWord(2),
+                                                                      kWord(3)};
+  alignas(16) static constexpr std::array<std::uint32_t, 4> kShifts = {kShift(0), kShift(1),
+                                                                       kShift(2), kShift(3)};
+  const auto words = hn::TableLookupBytes(hn::LoadU(hn::Full128<std::uint8_t>(), eight + kLoaded),
+                                          hn::Load(kFour, kOrder.data()));
+  hn::Store((words >> hn::Load(kFour, kShifts.data())) & hn::Set(kFour, kMask), kFour,
+            reinterpret_cast<std::uint32_t*>(out));
+#endif
+}
+
 inline bool unpack(const std::uint8_t* packed, RowVector& rows) {
-  ints::Ints margins = ints::all(0);
   for (mldsa::Poly& poly : rows) {
     for (std::size_t i = 0; i < mldsa::kN; i += 8, packed += kFieldBits) {
-#pragma GCC unroll 8
-      for (std::size_t j = 0; j < 8; ++j) {
-        const std::size_t byte = std::min(j * kFieldBits / 8, kFieldBits - 4);
-        std::uint32_t bits = 0;
-        std::memcpy(&bits, packed + byte, sizeof bits);
-        poly[i + j] = static_cast<std::int32_t>(bits >> (j * kFieldBits - 8 * byte) &
-                                                ((1U << kFieldBits) - 1));
-      }
+      unpack_four<0>(packed, &poly[i]);
+      unpack_four<4>(packed, &poly[i + 4]);
     }
+  }
+  ints::Ints margins = ints::all(0);
+  for (const mldsa::Poly& poly : rows) {
     for (std::size_t i = 0; i < mldsa::kN; i += ints::kLanes) {
       margins = margins | (ints::all(mldsa::kQ - 1) - ints::load(poly[i]));
     }

@@ -8,12 +8,14 @@
 
 #include "threshold/kernels/reals-inl.hpp"
 #include "threshold/kernels/rows-inl.hpp"
+#include "threshold/kernels/shifts-inl.hpp"
 
 namespace twinseal::settle::threshold::HWY_NAMESPACE {
 
 constexpr SlotKernels kSlotKernels = {.normals = normals,
                                       .scale_and_round = scale_and_round,
                                       .shifted_squared_length = shifted_squared_length,
+                                      .times_challenge = times_challenge,
                                       .add = add,
                                       .pack = pack,
                                       .unpack = unpack};

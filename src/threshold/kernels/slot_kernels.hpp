@@ -1,6 +1,6 @@
 // What threshold signing does to whole vectors, beyond ML-DSA's own kernels. Every instruction set
 // gives the same bits, in floating point too, so a party may change machines between rounds. No
-// value steers a branch or an address, though a processor's division and square root may take
+// secret steers a branch or an address, though a processor's division and square root may take
 // varying time.
 #pragma once
 
@@ -22,6 +22,9 @@ struct SlotKernels {
 
   // |x + (v1 / ν, v2)|^2, over the first `kDimension` values.
   double (*shifted_squared_length)(const RealVector& x, const LongVector& v);
+
+  // c v, which must fit 16 bits. The challenge c is public, and does steer addresses.
+  void (*times_challenge)(const TurnedVector& v, const ChallengeTerms& c, LongVector& out);
 
   // Takes `sum` in [0, q) and `term` in (-q, q), and gives [0, q).
   void (*add)(const mldsa::Poly& term, mldsa::Poly& sum);
