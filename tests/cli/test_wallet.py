@@ -211,6 +211,12 @@ class Folders(WalletTest):
         self.assertIn("EUR: 1000 (10.00) available", self.wallet("balance -w b --decimals"))
         self.assertIn("EUR: 1000 available", self.wallet("balance -w b"))
 
+    def test_a_sync_that_finds_nothing_writes_nothing(self):
+        self.start_node()
+        before = self.read("a/wallet.db")
+        self.assertEqual(self.rows("sync -w a"), [{"scanned": 2}])
+        self.assertEqual(self.read("a/wallet.db"), before)
+
     def test_a_terminal_is_shown_how_far_a_long_scan_is(self):
         self.start_node()
         ours, theirs = pty.openpty()

@@ -245,6 +245,24 @@ TEST_F(NoteNode, FeedsAWalletOnlyWhatVerifiesAndInOrder) {
   must(sync(wallet, client, chain.genesis));
   EXPECT_EQ(must(wallet.overview()).balances, (std::vector<notes::Balance>{{"CASH", 70}}));
   EXPECT_TRUE(fails_with(sync(wallet, client, must(Genesis::create(a_charter()))), wrong_scope));
+
+  // A wallet that knows more takes both pages at once, and keeps the first if the second is bad.
+  const auto start_larger = [&](const char* name) {
+    wallet = must(notes::Wallet::create(folder / name, secret, net_of(chain.genesis)));
+    for (int i = 0; i < 8; ++i) {
+      must(wallet.deposit(must(wallet.address()), {"CASH", 1}, "bob", false, {0, kFar}));
+    }
+    steps.clear();
+  };
+  start_larger("larger");
+  must(sync_through([](NotePage& /*page*/) {}));
+  EXPECT_EQ(steps, (decltype(steps){{2, 2}}));
+  start_larger("cut off");
+  EXPECT_TRUE(fails_with(sync_through([](NotePage& p) {
+                           if (p.receipts[0].outcome.placement->serial == 1) p.receipts.clear();
+                         }),
+                         chain_broken));
+  EXPECT_EQ(must(wallet.bookmark()).scanned, 1U);
 }
 
 }  // namespace

@@ -35,6 +35,14 @@ TEST_F(WalletFiles, TakeBundlesInOrderAndOnce) {
   EXPECT_EQ(must(late.overview()).balances, (std::vector<Balance>{{"EUR", 7}}));
 }
 
+TEST_F(WalletFiles, AskForLargerBatchesAsTheyGrow) {
+  User& alice = user();
+  User& stranger = user();
+  fund(alice.address(), "EUR", std::vector<Amount>(80, 1));
+  EXPECT_EQ(must(alice.wallet.bookmark()).batch, 11U);
+  EXPECT_EQ(must(stranger.wallet.bookmark()).batch, 1U);
+}
+
 TEST_F(WalletFiles, AreSharedByHandles) {
   User& alice = user();
   Wallet other = must(Wallet::open(alice.file, secret_of(alice)));

@@ -75,10 +75,9 @@ Intent read_intent(Reader& in) {
 }
 
 std::size_t most_for(const Book& book) {
-  std::size_t most = kMostForHeading + kMostForItem * (book.names.size() + book.held.size() +
-                                                       book.paid.size() + book.orders.size());
+  std::size_t most = kMostForHeading + kMostForItem * book.items();
   for (const KeptDraft& draft : book.drafts) {
-    most += kMaxBundleSize + kMostForItem;
+    most += kMaxBundleSize;
     for (const SecretBytes& witness : draft.witnesses) most += witness.size();
   }
   return most;

@@ -55,6 +55,11 @@ struct Book {
     return looks_ahead ? addresses_paid + kAddressGap : addresses;
   }
 
+  // In all its lists.
+  [[nodiscard]] std::size_t items() const {
+    return names.size() + held.size() + paid.size() + orders.size() + drafts.size();
+  }
+
   // In hex, if it has not been met.
   [[nodiscard]] std::string asset_name(const Word& asset) const;
 

@@ -16,6 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Reading and rewriting so many items of a book takes about a sixth as long as scanning a bundle.
+constexpr std::size_t kItemsPerBundle = 8;
+
 enum class Use : std::uint8_t {
   look,
   note,    // It changes the book.
@@ -135,7 +138,8 @@ Result<void> Wallet::scan(std::span<const Settled> bundles) {
 
 Result<Bookmark> Wallet::bookmark() {
   return impl_->run(Use::look, [](const Session& session) {
-    return Result<Bookmark>(Bookmark{session.book.scanned});
+    return Result<Bookmark>(
+        Bookmark{session.book.scanned, 1 + session.book.items() / kItemsPerBundle});
   });
 }
 

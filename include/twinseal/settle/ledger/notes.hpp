@@ -32,7 +32,7 @@ namespace settle::ledger {
 /// Is told how many bundles the wallet has scanned, and how many the ledger has.
 using SyncProgress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
-/// Brings a wallet as far as the node is when it is first asked, a page at a time. Each receipt is
+/// Brings a wallet as far as the node is when it is first asked, a batch at a time. Each receipt is
 /// verified first, so a node can only hold back the latest. What was scanned before a failure
 /// stays. Fails with `wrong_scope` for another ledger's wallet, with `chain_broken` if the node
 /// leaves one out, and otherwise as the client, the verifier and the wallet do.

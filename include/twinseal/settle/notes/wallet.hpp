@@ -170,6 +170,9 @@ struct Overview {
 struct Bookmark {
   /// How many bundles the wallet has scanned, and so the serial of the next.
   std::uint64_t scanned = 0;
+  /// Each `scan` rewrites all that the wallet knows. Given this many bundles or more, it spends
+  /// little of its time on that.
+  std::uint64_t batch = 1;
 };
 
 /// The fields of a bundle besides its actions. Drafts that end before `not_before` are dropped.
