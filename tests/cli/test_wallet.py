@@ -377,6 +377,13 @@ class Payments(WalletTest):
         receipt = self.inspect("receipt.json")
         self.assertEqual((receipt["memo"], receipt["new_notes"]), ("account 17", 0))
         self.assertEqual(self.held("b"), {})
+        history = self.wallet("history -w b").splitlines()[-3:]
+        self.assertEqual([line.split(" ", 2)[2] for line in history],
+                         ["200 EUR, withdrawn to alice", "1300 EUR, change at address 0, spent",
+                          '1300 EUR, redeemed, memo "account 17"'])
+        last = self.rows("history -w b")[-1]
+        self.assertEqual(last, {"type": "redeemed", "asset": "EUR", "amount": 1300,
+                                "time": last["time"], "memo": "account 17"})
         self.assertEqual(self.holdings("alice")["EUR"], (200, 0))
         self.assertEqual(self.ask("asset EUR")["supply"], 98700)
 

@@ -125,6 +125,7 @@ TEST_F(WalletFiles, AreRefusedIfTheirBookMakesNoSense) {
   };
   EXPECT_TRUE(opened([](Book& book) { book.held[0] = {}; }));
   EXPECT_TRUE(opened(drafted));
+  EXPECT_TRUE(opened([](Book& book) { book.withdrawals.emplace_back(); }));
   const std::vector<std::function<void(Book&)>> changes = {
       [](Book& book) { book.orders[0] = {}; },
       [](Book& book) { book.held[1] = {}; },
@@ -132,6 +133,9 @@ TEST_F(WalletFiles, AreRefusedIfTheirBookMakesNoSense) {
       [](Book& book) { book.held[0].origin = Origin{9}; },
       [](Book& book) { book.held[0].opening.message.resize(kMaxMessageSize + 1); },
       [](Book& book) { book.names[{}].resize(65); },
+      [](Book& book) { book.withdrawals.emplace_back().quantity.asset.resize(65); },
+      [](Book& book) { book.withdrawals.emplace_back().party.resize(65); },
+      [](Book& book) { book.withdrawals.emplace_back().memo.resize(kMaxMemoSize + 1); },
       [](Book& book) { book.drafts.emplace_back(); },
       [&](Book& book) { drafted(book).kind = DraftKind{12}; },
       [&](Book& book) { drafted(book).quantity.asset.resize(65); },

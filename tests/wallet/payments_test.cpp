@@ -414,6 +414,22 @@ TEST_F(Payments, OutOfWholeNotesAddNothingToTheTree) {
   EXPECT_EQ(alice.values(), Amounts{6});
 }
 
+TEST_F(Payments, OutOfTheNotesAreRememberedByTheirPayerAlone) {
+  User& alice = user();
+  User& bob = user();
+  fund(alice.address(), "EUR", {10, 10, 10});
+  settle(alice, alice.wallet.withdraw({"EUR", 25}, "bank", framing()));
+  const std::uint64_t later = ledger.tree.size();
+  settle(alice, alice.wallet.withdraw({"EUR", 5}, "", {ledger.now, ledger.now, "account 17"}));
+  const std::vector<Withdrawal> both = {{6, {"EUR", 25}, "bank", "", ledger.now},
+                                        {later, {"EUR", 5}, "", "account 17", ledger.now}};
+  EXPECT_EQ(alice.seen().withdrawals, both);
+  EXPECT_EQ(recovered(alice).seen().withdrawals, both);
+  EXPECT_EQ(viewer(alice, View::full).seen().withdrawals, both);
+  EXPECT_TRUE(viewer(alice, View::incoming).seen().withdrawals.empty());
+  EXPECT_TRUE(bob.seen().withdrawals.empty());
+}
+
 TEST_F(Payments, HideWhichOutputIsUnused) {
   User& alice = user();
   fund(alice.address(), "EUR", {10});

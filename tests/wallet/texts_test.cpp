@@ -196,7 +196,7 @@ TEST_F(WalletSamples, HaveTheSameKeys) {
 }
 
 TEST_F(WalletSamples, StillOpenScanAndProve) {
-  for (const char* name : {"0.bundle", "1.bundle", "2.bundle"}) {
+  for (const char* name : {"0.bundle", "1.bundle", "2.bundle", "3.bundle"}) {
     must(ledger.apply(must(Bundle::decode(bytes_of(sample(name))))));
   }
   const std::filesystem::path file = new_path();
@@ -204,8 +204,9 @@ TEST_F(WalletSamples, StillOpenScanAndProve) {
   User stored = {must(Wallet::open(file, sample_secret())), file, sample("master.secret")};
   EXPECT_TRUE(text_in(stored.book_bytes()) == sample("book.bin"));
   const Overview seen = stored.seen();
-  EXPECT_EQ(seen.balances, (std::vector<Balance>{{"EUR", 250, 500}}));
+  EXPECT_EQ(seen.balances, (std::vector<Balance>{{"EUR", 200, 500}}));
   EXPECT_EQ(seen.notes.at(0).address, 1U);
+  EXPECT_EQ(seen.withdrawals, (std::vector<Withdrawal>{{6, {"EUR", 50}, "bank", "rent", 1000}}));
 
   User& again = recovered(stored);
   expect_same_holdings(stored, again);
@@ -214,8 +215,8 @@ TEST_F(WalletSamples, StillOpenScanAndProve) {
   const Disclosure told = must(Disclosure::parse(sample("payment.disclosure")));
   EXPECT_EQ(told, must(again.wallet.disclose(seen.payments.at(0).position)));
   EXPECT_TRUE(told.check(ledger.chain[1].bundle, 2));
-  for (const auto& [name, balance] : {std::pair("full.view", Balance{"EUR", 250, 500}),
-                                      {"incoming.view", Balance{"EUR", 2000}}}) {
+  for (const auto& [name, balance] : {std::pair("full.view", Balance{"EUR", 200, 500}),
+                                      {"incoming.view", Balance{"EUR", 2200}}}) {
     Wallet viewing = must(Wallet::create(new_path(), must(ViewingKey::parse(sample(name)))));
     must(viewing.scan(ledger.chain));
     EXPECT_EQ(must(viewing.overview()).balances, std::vector{balance});
@@ -225,7 +226,7 @@ TEST_F(WalletSamples, StillOpenScanAndProve) {
   const auto& [bundle, intent] = seen.drafts.at(0);
   EXPECT_EQ(intent, (Intent{DraftKind::payment, {"EUR", 100}, {}, seen.payments.at(0).owner}));
   settle(stored, bundle);
-  EXPECT_EQ(again.balance("EUR").available, 150U);
+  EXPECT_EQ(again.balance("EUR").available, 100U);
 }
 
 }  // namespace

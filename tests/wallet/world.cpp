@@ -206,6 +206,7 @@ void expect_same_holdings(User& one, User& other) {
   EXPECT_EQ(first.balances, second.balances);
   EXPECT_EQ(first.notes, second.notes);
   EXPECT_EQ(first.payments, second.payments);
+  EXPECT_EQ(first.withdrawals, second.withdrawals);
 }
 
 }  // namespace twinseal::settle::notes::world

@@ -30,6 +30,12 @@ void add_limit(Row& row, const notes::Limit& limit, const std::string& asset) {
       .add_text("until", until);
 }
 
+void add_memo(Row& row, const std::string& memo) {
+  if (memo.empty()) return;
+  row.text += ", memo " + json_text(memo);
+  row.facts.add_text("memo", memo);
+}
+
 Row intent_row(const notes::Intent& intent, const Decimals& decimals) {
   constexpr std::array kKinds = {"payment",     "issue",  "deposit", "withdrawal",
                                  "redemption",  "merge",  "claim",   "exchange",
@@ -141,6 +147,23 @@ Row row_of(const notes::Payment& payment, const Decimals& decimals) {
               .add_text("owner", to_hex(payment.owner))};
 }
 
+Row row_of(const notes::Withdrawal& withdrawal, const Decimals& decimals) {
+  const auto& [first_position, quantity, party, memo, when] = withdrawal;
+  const char* const type = party.empty() ? "redeemed" : "withdrawn";
+  const std::string time = settle::time_text(when);
+  Row row{fmt::format("-: {} {}, {}", time, quantity_text(quantity, decimals), type),
+          wallet_type(type)
+              .add_text("asset", quantity.asset)
+              .add_number("amount", quantity.amount)
+              .add_text("time", time)};
+  if (!party.empty()) {
+    row.text += " to " + printable(party);
+    row.facts.add_text("party", party);
+  }
+  add_memo(row, memo);
+  return row;
+}
+
 Row row_of(const notes::Order& order, const Decimals& decimals) {
   Row row{fmt::format("{}: {}, ", order.position, quantity_text(order.quantity, decimals)),
           describe_holding(order.position, order.quantity)};
@@ -164,10 +187,7 @@ Row row_of(const notes::Draft& draft, const ledger::Hash& id, const Decimals& de
              .add_all(row.facts)
              .add_number("actions", bundle.actions.size())
              .add_text("until", end)};
-  if (!bundle.memo.empty()) {
-    row.text += ", memo " + json_text(bundle.memo);
-    row.facts.add_text("memo", bundle.memo);
-  }
+  add_memo(row, bundle.memo);
   return row;
 }
 

@@ -28,6 +28,7 @@ struct Row {
 
 [[nodiscard]] Row row_of(const notes::HeldNote& note, bool knows_spends, const Decimals& decimals);
 [[nodiscard]] Row row_of(const notes::Payment& payment, const Decimals& decimals);
+[[nodiscard]] Row row_of(const notes::Withdrawal& withdrawal, const Decimals& decimals);
 [[nodiscard]] Row row_of(const notes::Order& order, const Decimals& decimals);
 [[nodiscard]] Row row_of(const notes::Draft& draft, const ledger::Hash& id,
                          const Decimals& decimals);

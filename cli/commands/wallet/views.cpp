@@ -49,6 +49,9 @@ std::string notes_text(const notes::Overview& known, bool knows_spends, const De
                        const WalletReadOptions& options) {
   const bool all = options.view == WalletView::history;
   std::multimap<std::uint64_t, std::string> lines;
+  for (const notes::Withdrawal& out : known.withdrawals) {
+    if (all) lines.emplace(out.first_position, row_of(out, decimals).line(options.json));
+  }
   for (const notes::HeldNote& note : known.notes) {
     if (note.spent && !all) continue;
     lines.emplace(note.position, row_of(note, knows_spends, decimals).line(options.json));

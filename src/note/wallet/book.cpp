@@ -10,7 +10,8 @@
 namespace twinseal::settle::notes {
 namespace {
 
-// More than a book takes besides its lists, and than an entry, a name or an intent does.
+// More than a book takes besides its lists, and than one of their items does, but for a
+// draft's bundle and witnesses.
 constexpr std::size_t kMostForHeading = 4096;
 constexpr std::size_t kMostForItem = 512;
 
@@ -56,20 +57,36 @@ void read_entries(Reader& in, Entries& entries) {
   });
 }
 
+Writer& write_quantity(Writer& out, const Quantity& quantity) {
+  return out.string(quantity.asset).number<std::uint64_t>(quantity.amount);
+}
+
+Quantity read_quantity(Reader& in) {
+  return {std::string(in.string()), in.number<std::uint64_t>()};
+}
+
+void write_withdrawal(Writer& out, const Withdrawal& withdrawal) {
+  const auto& [first_position, quantity, party, memo, time] = withdrawal;
+  write_quantity(out.number<std::uint64_t>(first_position), quantity)
+      .string(party)
+      .string(memo)
+      .number<std::uint64_t>(time);
+}
+
+Withdrawal read_withdrawal(Reader& in) {
+  return {in.number<std::uint64_t>(), read_quantity(in), std::string(in.string()),
+          std::string(in.string()), in.number<std::uint64_t>()};
+}
+
 void write_intent(Writer& out, const Intent& intent) {
   out.number<std::uint8_t>(std::to_underlying(intent.kind));
-  for (const Quantity* quantity : {&intent.quantity, &intent.in_return}) {
-    out.string(quantity->asset).number<std::uint64_t>(quantity->amount);
-  }
+  write_quantity(write_quantity(out, intent.quantity), intent.in_return);
   write_flag(out, intent.payee.has_value());
   if (intent.payee) out.bytes(*intent.payee);
 }
 
 Intent read_intent(Reader& in) {
-  Intent intent = {.kind = DraftKind{in.number<std::uint8_t>()}};
-  for (Quantity* quantity : {&intent.quantity, &intent.in_return}) {
-    *quantity = {std::string(in.string()), in.number<std::uint64_t>()};
-  }
+  Intent intent = {DraftKind{in.number<std::uint8_t>()}, read_quantity(in), read_quantity(in)};
   if (read_flag(in)) intent.payee = in.array<sizeof(Word)>();
   return intent;
 }
@@ -101,6 +118,11 @@ bool is_sound(const Book& book) {
          has_sound_entries(book, book.held) && has_sound_entries(book, book.paid) &&
          has_sound_entries(book, book.orders) &&
          std::ranges::all_of(book.names, [&](const auto& item) { return is_name(item.second); }) &&
+         std::ranges::all_of(book.withdrawals,
+                             [&](const Withdrawal& out) {
+                               return is_name(out.quantity.asset) && is_name(out.party) &&
+                                      out.memo.size() <= kMaxMemoSize;
+                             }) &&
          std::ranges::all_of(book.drafts, [&](const KeptDraft& draft) {
            return draft.bundle.check() && draft.intent.kind <= DraftKind::release &&
                   is_name(draft.intent.quantity.asset) && is_name(draft.intent.in_return.asset);
@@ -122,6 +144,7 @@ SecretBytes Book::encode() const {
              looks_ahead);
   write_list(out, names, [&](const auto& item) { out.bytes(item.first).string(item.second); });
   for (const Entries* entries : {&held, &paid, &orders}) write_entries(out, *entries);
+  write_list(out, withdrawals, [&](const Withdrawal& item) { write_withdrawal(out, item); });
   write_list(out, drafts, [&](const KeptDraft& draft) {
     write_intent(out.sized(draft.bundle.encode()), draft.intent);
     for (const SecretBytes& witness : draft.witnesses) out.sized(witness.expose());
@@ -142,6 +165,7 @@ Result<Book> Book::decode(const Hashes& hashes, ByteView bytes) {
     book.names[asset] = in.string();
   });
   for (Entries* entries : {&book.held, &book.paid, &book.orders}) read_entries(in, *entries);
+  read_list(in, [&] { book.withdrawals.push_back(read_withdrawal(in)); });
   bool whole = tree.has_value();
   read_list(in, [&] {
     const Result<Bundle> bundle = Bundle::decode(in.sized());
@@ -193,6 +217,7 @@ Overview overview_of(const Book& book) {
     overview.payments.push_back(
         {position, quantity_of(book, entry), entry.opening.note.owner, entry.time});
   }
+  overview.withdrawals = book.withdrawals;
   for (const auto& [position, entry] : book.orders)
     overview.orders.push_back(order_of(book, position));
   for (const KeptDraft& draft : book.drafts)

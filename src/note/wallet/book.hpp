@@ -57,7 +57,8 @@ struct Book {
 
   // In all its lists.
   [[nodiscard]] std::size_t items() const {
-    return names.size() + held.size() + paid.size() + orders.size() + drafts.size();
+    return names.size() + held.size() + paid.size() + orders.size() + withdrawals.size() +
+           drafts.size();
   }
 
   // In hex, if it has not been met.
@@ -75,6 +76,8 @@ struct Book {
   Entries paid;
   // As a venue. Those that are spent or have expired are forgotten.
   Entries orders;
+  // In the ledger's order.
+  std::vector<Withdrawal> withdrawals;
   std::vector<KeptDraft> drafts;
 };
 

@@ -56,6 +56,7 @@ class Scanner {
         return scanned;
       }
     }
+    note_withdrawals();
     ++book_.scanned;
     return spend(settled.bundle.nullifiers());
   }
@@ -76,6 +77,23 @@ class Scanner {
              const auto found = held_.find(nullifier);
              return found != held_.end() && book_.held.at(found->second).origin != Origin::claim;
            });
+  }
+
+  // One that took several transfers counts once.
+  void note_withdrawals() {
+    std::map<std::pair<std::string, std::string>, Amount> taken;
+    for (const Action& action : settled_->bundle.actions) {
+      if (!spends_own_note(action)) continue;
+      const Crossing& crossing = std::get<Transfer>(action).crossing;
+      if (crossing.out > 0) taken[{crossing.asset, crossing.to}] += crossing.out;
+    }
+    for (const auto& [names, amount] : taken) {
+      book_.withdrawals.push_back({settled_->first_position,
+                                   {names.first, amount},
+                                   names.second,
+                                   settled_->bundle.memo,
+                                   settled_->time});
+    }
   }
 
   // A claimed note is forgotten, as the payment that spends it takes its place.

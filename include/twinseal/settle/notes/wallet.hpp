@@ -95,6 +95,19 @@ struct Payment {
   friend bool operator==(const Payment&, const Payment&) = default;
 };
 
+/// What one bundle took from the wallet's notes in public.
+struct Withdrawal {
+  /// That of its bundle, which places it among the notes. It may have made none itself.
+  std::uint64_t first_position = 0;
+  Quantity quantity;
+  /// Whose account got it. Without one it was redeemed, for whomever the memo names.
+  std::string party;
+  std::string memo;
+  Seconds time = 0;
+
+  friend bool operator==(const Withdrawal&, const Withdrawal&) = default;
+};
+
 struct Balance {
   std::string asset;
   /// With what drafts are about to spend.
@@ -161,6 +174,7 @@ struct Overview {
   std::vector<Balance> balances;
   std::vector<HeldNote> notes;
   std::vector<Payment> payments;
+  std::vector<Withdrawal> withdrawals;
   std::vector<Order> orders;
   /// What it has drafted, and has not seen settled or overtaken.
   std::vector<Draft> drafts;
