@@ -260,10 +260,12 @@ class Folders(WalletTest):
         self.assertEqual(draft, {
             "id": self.inspect("offer.json")["id"], "kind": "exchange", "asset": "BOND",
             "amount": 7, "for_asset": "EUR", "for_amount": 700, "owner": owner, "actions": 1,
-            "until": draft["until"], "memo": "lot-4"})
+            "until": draft["until"], "ended": False, "memo": "lot-4"})
+        self.wallet("balance -w a --offline", says="what 1 draft may yet spend")
+        self.wallet(f"resend -w a {draft['id']} --offline -o x", 1, ["alone", "wallet complete"])
         self.start_node()
         self.assertEqual(self.wallet("drafts -w a --decimals"),
-                         f"{draft['id']} exchange of 7 BOND for 700 (7.00) EUR to {owner}, "
+                         f"{draft['id']} exchange of 7 BOND to {owner}, for 700 (7.00) EUR, "
                          f'until {draft["until"]}, memo "lot-4"\n')
 
     def test_mistakes_are_named_and_leave_no_draft(self):
@@ -293,7 +295,7 @@ class Folders(WalletTest):
             f"refund -w b {away}": (1, "no open reservation"),
             f"fill -w v --order 1=1 {away}": (2, "twice"),
             f"fill -w v --order 1=1 --order 2=1 --release 3 {away}": (2, "neither"),
-            f"release -w v 0 {away}": (1, "not_found"),
+            f"release -w v 0 {away}": (1, ["not_found", "twinseal wallet orders -w v"]),
             f"drop -w b --offline {'0' * 96}": (1, "no such draft"),
             "address -w b --index 1": (1, "not_found"),
         }.items():
@@ -463,11 +465,12 @@ class Exchanges(WalletTest):
 
 class Long(WalletTest):
     def expired_order(self):
-        """Returns its position. Where the machine was too slow to take it, it starts again."""
+        """Returns its position. A draft of b ends with it. A slow machine starts again."""
         for seconds in [4, 30, PATIENCE]:
             self.start_node()
             expiry = int(time.time()) + seconds
             try:
+                self.wallet(f"{PAY} 1 --expires @{expiry} -o unsent.json")
                 self.wallet(f"{SELL} --until @{expiry} --ticket sale")
                 (order,) = self.rows("take -w v sale")
                 self.assertEqual(self.rows("orders -w v"), [order])
@@ -485,9 +488,13 @@ class Long(WalletTest):
         position = self.expired_order()
         self.assertEqual(self.rows("orders -w v"), [])
         self.wallet("take -w v sale", 1, "expired")
+        self.wallet("balance -w a", says="twinseal wallet refund")
+        self.assertIn(", ended at ", self.wallet("drafts -w b"))
+        self.assertEqual(self.run_line("wallet balance -w b")[1], "")
         self.wallet(f"release -w v {position}", 1, "expired")
         self.wallet("refund -w a --receipt refund.json", says="waiting")
         self.assertEqual(self.held("a"), {"BOND": (10, 0)})
+        self.assertEqual(self.run_line("wallet balance -w a")[1], "")
         self.wallet(f"{PAY} 1 --offline -o payment.json")
         for name in ["refund.json", "payment.json"]:
             self.assertRegex(self.inspect(name)["not_before"], "0Z$")

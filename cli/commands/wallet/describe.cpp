@@ -47,13 +47,13 @@ Row intent_row(const notes::Intent& intent, const Decimals& decimals) {
               .add_text("kind", name)
               .add_text("asset", quantity.asset)
               .add_number("amount", quantity.amount)};
-  if (!in_return.asset.empty()) {
-    row.text += " for " + quantity_text(in_return, decimals);
-    row.facts.add_text("for_asset", in_return.asset).add_number("for_amount", in_return.amount);
-  }
   if (payee) {
     row.text += " to " + to_hex(*payee);
     row.facts.add_text("owner", to_hex(*payee));
+  }
+  if (!in_return.asset.empty()) {
+    row.text += ", for " + quantity_text(in_return, decimals);
+    row.facts.add_text("for_asset", in_return.asset).add_number("for_amount", in_return.amount);
   }
   return row;
 }
@@ -171,7 +171,8 @@ Row row_of(const notes::Order& order, const Decimals& decimals) {
   return row;
 }
 
-Row row_of(const notes::Draft& draft, const ledger::Hash& id, const Decimals& decimals) {
+Row row_of(const notes::Draft& draft, const ledger::Hash& id, settle::Seconds now,
+           const Decimals& decimals) {
   const auto& [bundle, intent] = draft;
   Row row = intent_row(intent, decimals);
   if (intent.kind == notes::DraftKind::withdrawal) {
@@ -181,12 +182,14 @@ Row row_of(const notes::Draft& draft, const ledger::Hash& id, const Decimals& de
     row.facts.add_text("party", party);
   }
   const std::string end = settle::time_text(bundle.not_after);
-  row = {fmt::format("{} {}, until {}", to_hex(id), row.text, end),
+  const bool ended = bundle.not_after < now;
+  row = {fmt::format("{} {}, {} {}", to_hex(id), row.text, ended ? "ended at" : "until", end),
          Description()
              .add_text("id", to_hex(id))
              .add_all(row.facts)
              .add_number("actions", bundle.actions.size())
-             .add_text("until", end)};
+             .add_text("until", end)
+             .add_flag("ended", ended)};
   add_memo(row, bundle.memo);
   return row;
 }

@@ -30,7 +30,7 @@ struct Row {
 [[nodiscard]] Row row_of(const notes::Payment& payment, const Decimals& decimals);
 [[nodiscard]] Row row_of(const notes::Withdrawal& withdrawal, const Decimals& decimals);
 [[nodiscard]] Row row_of(const notes::Order& order, const Decimals& decimals);
-[[nodiscard]] Row row_of(const notes::Draft& draft, const ledger::Hash& id,
+[[nodiscard]] Row row_of(const notes::Draft& draft, const ledger::Hash& id, settle::Seconds now,
                          const Decimals& decimals);
 
 }  // namespace twinseal::cli

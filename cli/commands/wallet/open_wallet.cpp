@@ -68,9 +68,9 @@ ledger::Hash OpenWallet::id_of(const notes::Bundle& bundle) {
   return ledger::request_for(link_.genesis(), bundle).transaction.id();
 }
 
-std::optional<notes::Bundle> OpenWallet::draft(const ledger::Hash& id) {
+std::optional<notes::Draft> OpenWallet::draft(const ledger::Hash& id) {
   for (const notes::Draft& each : overview().drafts) {
-    if (id_of(each.bundle) == id) return each.bundle;
+    if (id_of(each.bundle) == id) return each;
   }
   return std::nullopt;
 }

@@ -34,7 +34,7 @@ class OpenWallet {
 
   // That of the transaction which the bundle would be by itself.
   [[nodiscard]] ledger::Hash id_of(const notes::Bundle& bundle);
-  [[nodiscard]] std::optional<notes::Bundle> draft(const ledger::Hash& id);
+  [[nodiscard]] std::optional<notes::Draft> draft(const ledger::Hash& id);
 
   // "twinseal wallet NAME -w DIR", safe to show.
   [[nodiscard]] std::string command(std::string_view name) const;

@@ -39,6 +39,10 @@ std::uint64_t reserved_position(OpenWallet& wallet, const notes::Bundle& draft) 
   throw Failure("the wallet has not seen the reservation yet");
 }
 
+std::string where_it_went(const OpenWallet& wallet, std::string_view list) {
+  return fmt::format(R"(a fill gives what is left a new position: see "{}")", wallet.command(list));
+}
+
 notes::HeldNote reservation_to_refund(OpenWallet& wallet, std::optional<std::uint64_t> position) {
   std::vector<notes::HeldNote> open = wallet.overview().notes;
   std::erase_if(open, [&](const notes::HeldNote& note) {
@@ -47,9 +51,7 @@ notes::HeldNote reservation_to_refund(OpenWallet& wallet, std::optional<std::uin
   if (open.empty()) {
     throw Failure(fmt::format("the wallet has no open reservation{}",
                               position ? fmt::format(" at position {}", *position) : ""),
-                  fmt::format(R"(a fill gives what is left a new position: see "{}")",
-                              wallet.command("notes")),
-                  ExitStatus::refused);
+                  where_it_went(wallet, "notes"), ExitStatus::refused);
   }
   return std::ranges::min(open, {},
                           [](const notes::HeldNote& note) { return note.limit.value().expiry; });
@@ -163,8 +165,11 @@ ExitStatus run(const WalletFillOptions& options) {
   notes::Framing framing = sender.framing();
   if (!options.sending.expires) end_before_orders(framing, wallet.overview().orders, takes);
   const auto second = takes.size() > 1 ? std::optional(takes.back()) : std::nullopt;
-  return sender.send(
-      granted(wallet->fill(takes.front(), second, framing), second ? "the fill" : "the release"));
+  const Result<notes::Bundle> draft = wallet->fill(takes.front(), second, framing);
+  if (draft) return sender.send(*draft);
+  throw item_failure(
+      second ? "the fill" : "the release", draft.error(),
+      draft.error().reason == Reason::not_found ? where_it_went(wallet, "orders") : "");
 }
 
 }  // namespace twinseal::cli

@@ -1,6 +1,7 @@
 // The commands that print what a wallet knows.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -86,11 +87,27 @@ std::string wallet_text(OpenWallet& wallet, const notes::Overview& known,
       break;
     case WalletView::drafts:
       for (const auto& draft : known.drafts) {
-        text += row_of(draft, wallet.id_of(draft.bundle), decimals).line(options.json);
+        text += row_of(draft, wallet.id_of(draft.bundle), now, decimals).line(options.json);
       }
       break;
   }
   return text;
+}
+
+void explain_balances(const OpenWallet& wallet, const notes::Overview& known) {
+  const settle::Seconds now = seconds_now();
+  const auto is_open = [&](const notes::Draft& draft) { return draft.bundle.not_after >= now; };
+  if (const auto open = std::ranges::count_if(known.drafts, is_open); open > 0) {
+    print_note(fmt::format(R"(that includes what {} may yet spend: see "{}")",
+                           counted(static_cast<std::uint64_t>(open), "draft"),
+                           wallet.command("drafts")));
+  }
+  if (std::ranges::any_of(known.notes, [&](const notes::HeldNote& note) {
+        return !note.spent && note.limit && note.limit->expiry <= now;
+      })) {
+    print_note(
+        R"(a reservation has expired: its owner takes it back with "twinseal wallet refund")");
+  }
 }
 
 }  // namespace
@@ -109,10 +126,7 @@ ExitStatus run(const WalletReadOptions& options) {
   wallet.sync();
   const notes::Overview known = wallet.overview();
   output.finish(wallet_text(wallet, known, options));
-  if (options.view == WalletView::balance && !options.json && !known.drafts.empty()) {
-    print_note(fmt::format(R"(that includes what {} may yet spend: see "{}")",
-                           counted(known.drafts.size(), "draft"), wallet.command("drafts")));
-  }
+  if (options.view == WalletView::balance && !options.json) explain_balances(wallet, known);
   return ExitStatus::success;
 }
 

@@ -61,7 +61,7 @@ Result<std::vector<Coin>> choose_coins(const std::vector<Coin>& coins, const Qua
   // Amounts are private, so no message has one.
   if (lacking > 0) {
     return fail(Reason::insufficient_funds,
-                "the wallet has too little {}, not counting what is reserved or drafted",
+                "the wallet has too little {}, not counting notes that are reserved or in a draft",
                 printable(quantity.asset));
   }
   if (chosen.size() <= most) return chosen;
