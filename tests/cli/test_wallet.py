@@ -518,9 +518,16 @@ class Long(WalletTest):
 
     def test_a_payment_that_was_pending_settles_once(self):
         self.start_node()
-        self.wallet(f"{PAY} 100 --wait 0", 3, "do not pay again")
+        # Now and then the node has settled a payment by the time that it answers.
+        for left in range(900, 0, -100):
+            process = self.start(f"wallet {PAY} 100 --wait 0".split())
+            said = process.communicate(timeout=PATIENCE)[1]
+            if process.returncode != 0:
+                break
+        self.assertEqual(process.returncode, 3, said)
+        self.assertIn(b"do not pay again", said)
         self.wallet(f"resend -w b {self.drafts('b')[0]}")
-        self.assertEqual(self.held("b"), {"EUR": (900, 0)})
+        self.assertEqual(self.held("b"), {"EUR": (left, 0)})
 
     def test_a_participant_pays_over_tls_and_an_auditor_is_turned_away(self):
         self.run_line("tls ca -o ca")
