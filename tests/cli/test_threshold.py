@@ -462,6 +462,8 @@ class Authority(WithGroup):
         self.sign_seeing("--policy policy --body trade share.msg", "board.share", "",
                          "quorum_share", self.inspected("policy")["committee"],
                          "2 firm (venue/board)", "contract:    dvp\n", "7 BOND", "for 15722")
+        self.assertEqual([member["fingerprint"] for member in self.inspected("policy")["members"]],
+                         [self.alice, self.board])
         self.threshold("combine --signature -o share.sig x")
         attached = self.run_line(f"quorum attach {self.BALLOT} --node 2 --sig share.sig "
                                  "--format json")[0]
@@ -506,11 +508,14 @@ class Authority(WithGroup):
                       "--old-key alice.key -k heir.key --name two -o two.json")
         self.policy("policy", "alice.pub heir.pub")
         self.policy("other", "heir.pub alice.pub")
+        # Whoever writes a policy chooses its names, so they say nothing of its keys.
+        self.write("policy", self.read("policy").replace(heir.encode(), b"venue/one"))
         for verb, operands, flags, parts in [
                 ("rotate", "two.json", "", [self.alice, heir]),
                 ("revoke", "one --at 2021-02-03", "", ["venue/one", "2021-02-03T00:00:00Z"]),
                 ("hand-over", "one.json", "", [f"admin:       {self.alice}", "REPLACES"]),
-                ("archive", "policy", "--policy policy", [f"2 heir ({heir})"])]:
+                ("archive", "policy", "--policy policy",
+                 [f"1 alice ({self.alice})\n", f"2 heir (venue/one) {heir}\n"])]:
             self.run_line(f"registry {verb} keys.db {operands} --prepare {verb}.msg")
             self.propose(f"{flags} {verb}.msg", verb)
             self.refused(f"sign --party ann {verb}", f"earlier_changes: 1\noperation:   {verb}\n",

@@ -24,6 +24,16 @@ Description::Element member_element(const settle::Member& member) {
                   json_text(key.participant_id), json_text(key.key_id))};
 }
 
+// Whoever writes a policy chooses its names, so only a fingerprint says whose key is in it.
+Description::Element member_with_fingerprint(const settle::Member& member) {
+  Description::Element element = member_element(member);
+  const std::string fingerprint =
+      must(settle::SuiteKey::from_bytes(member.key.suite, member.key.public_key)).fingerprint();
+  if (fingerprint != member.key.key_id) element.text += ' ' + fingerprint;
+  element.json.insert(element.json.size() - 1, R"(,"fingerprint":)" + json_text(fingerprint));
+  return element;
+}
+
 Description describe_bytes(const std::string& name, ByteView bytes) {
   return json_string(text_of(bytes)) ? Description().add_text(name, text_of(bytes))
                                      : Description().add_text(name + "_hex", to_hex(bytes));
@@ -154,7 +164,7 @@ Description describe_committee(const settle::Committee& committee) {
 Description describe_policy(const settle::Committee& committee) {
   std::vector<Description::Element> members;
   for (const settle::Member& member : committee.policy().members) {
-    members.push_back(member_element(member));
+    members.push_back(member_with_fingerprint(member));
   }
   return describe_committee(committee).add_list("members", members);
 }
