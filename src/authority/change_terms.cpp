@@ -1,11 +1,13 @@
 // Reading back what `obtain_consent` asks an administrator to sign.
 #include <algorithm>
 
+#include <twinseal/digest.hpp>
 #include <twinseal/settle/decode.hpp>
 
 #include "authority/deployment.hpp"
 #include "authority/encoding.hpp"
 #include "authority/key_record_codec.hpp"
+#include "authority/quorum_kind.hpp"
 #include "authority/registry_rules.hpp"
 #include "json/string.hpp"
 
@@ -28,12 +30,25 @@ Result<void> read_new_administrator(ChangeTerms& terms, ByteView details) {
   return {};
 }
 
+Result<void> read_subject_hash(ChangeTerms& terms, ByteView details) {
+  const auto is_of = [&](QuorumKind kind) { return details.size() == traits_of(kind).hash_size; };
+  const bool fits = terms.operation == "import"
+                        ? details.size() == sizeof(Sha512Digest)
+                        : is_of(QuorumKind::certificate) || is_of(QuorumKind::classical) ||
+                              is_of(QuorumKind::zkfmi);
+  if (!fits) {
+    return fail(Reason::invalid_encoding, "no {} has a hash of {} bytes", terms.operation,
+                details.size());
+  }
+  terms.hash = copy_of(details);
+  return {};
+}
+
 Result<void> read_change_details(ChangeTerms& terms, ByteView details) {
   if (terms.operation == "enrol") return add_bound_record(terms, details);
   if (terms.operation == "hand-over") return read_new_administrator(terms, details);
   if (terms.operation == "import" || terms.operation == "archive") {
-    terms.hash = copy_of(details);
-    return {};
+    return read_subject_hash(terms, details);
   }
   Reader in(details);
   if (terms.operation == "rotate") {

@@ -1,6 +1,7 @@
 #include <twinseal/settle/decode.hpp>
 
 #include "authority/fixture.hpp"
+#include "base/wire.hpp"
 
 namespace twinseal::settle {
 namespace {
@@ -676,6 +677,25 @@ TEST_F(Registry, ItsChangesDecodeToAllThatTheAdministratorSigns) {
       return terms ? std::optional(fields(*terms)) : std::nullopt;
     });
   }
+}
+
+TEST(Decoding, TakesOnlyAHashOfTheRightSize) {
+  const Bytes deployment = must(Deployment::create("venue", Mode::on)).encode();
+  const auto sizes_taken = [&](std::string_view operation) {
+    std::vector<std::size_t> sizes;
+    for (std::size_t size = 0; size < 100; ++size) {
+      const Bytes hash(size, 7);
+      std::string change;
+      Writer out(change);
+      out.literal("TWINSEAL:REGISTRY-CHANGE:v1").string("net").sized(deployment);
+      out.number<std::uint64_t>(0).string(operation).sized(hash);
+      const Result<ChangeTerms> terms = decode_change(bytes_of(change));
+      if (terms && terms->hash == hash) sizes.push_back(size);
+    }
+    return sizes;
+  };
+  EXPECT_EQ(sizes_taken("import"), std::vector<std::size_t>{64});
+  EXPECT_EQ(sizes_taken("archive"), (std::vector<std::size_t>{32, 48}));
 }
 
 TEST(Stores, ScanByPrefixInBytewiseOrder) {
