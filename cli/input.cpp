@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <system_error>
 #include <utility>
 
 #include <twinseal/text.hpp>
@@ -41,6 +42,14 @@ bool is_folder(const std::string& path) {
 
 bool is_same_file(const std::optional<FileStatus>& one, const std::optional<FileStatus>& other) {
   return one && other && one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+std::filesystem::path resolved_path(const std::string& path) {
+  std::error_code error;
+  std::filesystem::path full = std::filesystem::absolute(path, error);
+  if (!error) full = std::filesystem::weakly_canonical(full, error);
+  if (!error) return full;
+  throw Failure(fmt::format("cannot find {}: {}", printable(path), uncapitalised(error.message())));
 }
 
 void refuse_shared_input(const std::string& input, const std::vector<std::string>& key_files) {

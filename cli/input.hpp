@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstddef>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,9 @@ using FileStatus = struct stat;
 // Whether both exist, and are one file.
 [[nodiscard]] bool is_same_file(const std::optional<FileStatus>& one,
                                 const std::optional<FileStatus>& other);
+
+// One spelling for all that lead to the same place, whether or not a file is there yet.
+[[nodiscard]] std::filesystem::path resolved_path(const std::string& path);
 
 // Fails if one of `key_files` is the very stream that `input` is, which can be read only once.
 void refuse_shared_input(const std::string& input, const std::vector<std::string>& key_files);

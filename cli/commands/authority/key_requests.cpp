@@ -1,8 +1,6 @@
 // What a participant makes, on its own machine, for a registry's administrator.
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include <twinseal/settle/signature.hpp>
 #include <twinseal/text.hpp>
 
@@ -10,6 +8,7 @@
 #include "commands/authority/files.hpp"
 #include "commands/authority/typed.hpp"
 #include "console.hpp"
+#include "input.hpp"
 #include "output.hpp"
 #include "settings.hpp"
 
@@ -105,13 +104,7 @@ void check_fixed_times(const ValidityOptions& validity) {
 
 void check_two_files(const std::optional<std::string>& one,
                      const std::optional<std::string>& other) {
-  const auto place = [](const std::string& path) {
-    std::error_code unknown;
-    const auto found =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
-    return unknown ? std::filesystem::path(path) : found;
-  };
-  if (!one || !other || place(*one) != place(*other)) return;
+  if (!one || !other || resolved_path(*one) != resolved_path(*other)) return;
   throw Failure("the two keys sign different bytes, so --prepare and --old-prepare need two files");
 }
 

@@ -2,12 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "commands/authority/typed.hpp"
 #include "commands/ledger/requests.hpp"
 #include "commands/ledger/typed.hpp"
 #include "console.hpp"
+#include "input.hpp"
 #include "settings.hpp"
 
 namespace twinseal::cli {
@@ -142,9 +142,8 @@ ExitStatus run(const LedgerDraftOptions& options) {
       options.signer.key, link.files(has_file ? std::vector{options.fields.subject} : inputs({})));
   if (options.submit && options.output &&
       (*options.output == kStandardStream ||
-       std::filesystem::weakly_canonical(std::filesystem::absolute(*options.output)) ==
-           std::filesystem::weakly_canonical(
-               std::filesystem::absolute(options.settling.receipts.value_or(kStandardStream))))) {
+       resolved_path(*options.output) ==
+           resolved_path(options.settling.receipts.value_or(kStandardStream)))) {
     throw Failure("with --submit, -o needs a file of its own for the request");
   }
   std::optional<Output> output;

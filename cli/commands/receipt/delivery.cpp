@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <exception>
 #include <functional>
-#include <system_error>
 #include <utility>
 
 #include <twinseal/growing_file.hpp>
@@ -33,14 +32,6 @@ std::uint64_t size_of(const fs::path& path) {
 bool is_plain_file(const fs::path& path) {
   const auto status = status_of(path);
   return !status || S_ISREG(status->st_mode);
-}
-
-fs::path resolved(const std::string& path) {
-  std::error_code error;
-  fs::path full = fs::absolute(path, error);
-  if (!error) full = fs::weakly_canonical(full, error);
-  if (!error) return full;
-  throw Failure(fmt::format("cannot find {}: {}", printable(path), uncapitalised(error.message())));
 }
 
 Sink into(GrowingFile& file) {
@@ -117,10 +108,11 @@ void Delivery::open_state_file(const PublicKey& signer) {
   const std::string& path = *options_->state;
   state_ = open_state(path, signer);
   sources_.push_back(path);
-  state_folder_ = resolved(path).parent_path();
+  state_folder_ = resolved_path(path).parent_path();
   if (mode_ == Mode::stream) return;
-  const fs::path output = resolved(options_->output);
-  if (output == resolved(path)) throw Failure("the state and the output cannot be the same file");
+  const fs::path output = resolved_path(options_->output);
+  if (output == resolved_path(path))
+    throw Failure("the state and the output cannot be the same file");
   next_.path = output.lexically_relative(state_folder_);
 }
 

@@ -8,6 +8,7 @@
 
 #include "commands/authority/typed.hpp"
 #include "console.hpp"
+#include "input.hpp"
 #include "settings.hpp"
 
 namespace twinseal::cli {
@@ -34,13 +35,10 @@ std::optional<Output> output_at(const std::optional<std::string>& path,
 
 void expect_distinct_outputs(const std::optional<std::string>& receipts,
                              std::initializer_list<std::optional<std::string>> files) {
-  const auto real = [](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path));
-  };
-  std::set<std::filesystem::path> taken = {real(kStandardStream)};
-  if (receipts) taken.insert(real(*receipts));
+  std::set<std::filesystem::path> taken = {resolved_path(kStandardStream)};
+  if (receipts) taken.insert(resolved_path(*receipts));
   for (const std::optional<std::string>& file : files) {
-    if (!file || taken.insert(real(*file)).second) continue;
+    if (!file || taken.insert(resolved_path(*file)).second) continue;
     throw Failure(fmt::format("each output needs a file of its own, which {} is not",
                               *file == kStandardStream ? "standard output" : printable(*file)));
   }
