@@ -41,7 +41,7 @@ Result<Proposed> proposed_message(const threshold::Proposal& proposal, std::size
   }
   return Proposed{
       .description = std::move(prepared->description),
-      .check_signer = only_signer(settle::SuiteKey::from(prepared->signer)),
+      .signer = settle::SuiteKey::from(prepared->signer),
       .attach = [attach = std::move(prepared->attach)](
                     const PublicKey& /*key*/, ByteView signature) { return attach(signature); }};
 }
@@ -91,17 +91,13 @@ Proposed share_to_show(const settle::Committee& committee, const Bytes& message,
                          .add_all(describe_policy(committee))
                          .add_all(describe_input(input))
                          .add_all(describe_any_body(body)),
-      .check_signer = [committee](const settle::SuiteKey& key) -> Result<void> {
-        const auto member = committee.member(key);
-        return member ? Result<void>() : std::unexpected(member.error());
-      },
+      .committee = committee,
       .expires_at = input.expires_at,
-      .attach =
-          [committee, message](const PublicKey& key, ByteView signature) {
-            const std::uint16_t node = must(committee.member(settle::SuiteKey::from(key)))->node;
-            const auto share = committee.attach_share(node, signature, message, seconds_now());
-            return share ? share->json() : std::unexpected(share.error());
-          }};
+      .attach = [committee, message](const PublicKey& key, ByteView signature) {
+        const std::uint16_t node = must(committee.member(settle::SuiteKey::from(key)))->node;
+        const auto share = committee.attach_share(node, signature, message, seconds_now());
+        return share ? share->json() : std::unexpected(share.error());
+      }};
 }
 
 Result<Proposed> proposed_share(const threshold::Proposal& proposal) {
@@ -130,15 +126,6 @@ Result<Proposed> proposed_share(const threshold::Proposal& proposal) {
 
 }  // namespace
 
-Proposed::SignerCheck only_signer(settle::SuiteKey signer) {
-  return [signer = std::move(signer)](const settle::SuiteKey& key) -> Result<void> {
-    if (key == signer) return {};
-    return unfit(Reason::unknown_key,
-                 fmt::format("the message was prepared for the key {}, but the group's is {}",
-                             signer.fingerprint(), key.fingerprint()));
-  };
-}
-
 Result<void> Proposed::check_unexpired() const {
   if (!expires_at || seconds_now() < *expires_at) return {};
   return unfit(Reason::expired, "the instruction expired at " + settle::time_text(*expires_at));
@@ -163,10 +150,17 @@ Result<Proposed> read_proposed(const threshold::Proposal& proposal, std::size_t 
 
 Result<Proposed> read_proposed(const threshold::Attempt& attempt, std::size_t max_record_size) {
   Result<Proposed> proposed = read_proposed(attempt.proposal(), max_record_size);
-  if (!proposed || !proposed->check_signer) return proposed;
-  const Result<void> ours =
-      proposed->check_signer(settle::SuiteKey::from(attempt.group().public_key()));
-  if (!ours) return std::unexpected(ours.error());
+  if (!proposed) return proposed;
+  const settle::SuiteKey key = settle::SuiteKey::from(attempt.group().public_key());
+  if (proposed->signer && *proposed->signer != key) {
+    return unfit(Reason::unknown_key,
+                 fmt::format("the message was prepared for the key {}, but the group's is {}",
+                             proposed->signer->fingerprint(), key.fingerprint()));
+  }
+  if (proposed->committee) {
+    const auto member = proposed->committee->member(key);
+    if (!member) return std::unexpected(member.error());
+  }
   return proposed;
 }
 

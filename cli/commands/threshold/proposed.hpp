@@ -20,13 +20,13 @@
 namespace twinseal::cli {
 
 struct Proposed {
-  using SignerCheck = std::function<Result<void>(const settle::SuiteKey& key)>;
   using Attach = std::function<Result<std::string>(const PublicKey& key, ByteView signature)>;
 
   // Everything that a signature would approve.
   Description description;
-  // Empty if the message does not say who signs it.
-  SignerCheck check_signer;
+  // Who is to sign, if the message says: this key, or any member of this committee.
+  std::optional<settle::SuiteKey> signer;
+  std::optional<settle::Committee> committee;
   // An instruction's.
   std::optional<settle::Seconds> expires_at;
   // Verifies a signature, and only then gives the signed item as one line of JSON.
@@ -38,8 +38,6 @@ struct Proposed {
 [[nodiscard]] inline std::unexpected<Error> unfit(Reason reason, std::string message) {
   return std::unexpected(Error{reason, std::move(message)});
 }
-
-[[nodiscard]] Proposed::SignerCheck only_signer(settle::SuiteKey signer);
 
 [[nodiscard]] Result<Proposed> read_proposed(const threshold::Proposal& proposal,
                                              std::size_t max_record_size);

@@ -60,7 +60,7 @@ Result<Proposed> proposed_enrolment(ByteView message, ByteView /*annex*/) {
   return Proposed{
       .description =
           with_effect("enrolment", effect_of(*request)).add_all(describe_enrolment(*request)),
-      .check_signer = vouching ? nullptr : only_signer(*enrolled),
+      .signer = vouching ? std::nullopt : std::optional(*enrolled),
       .attach = [request = *request](const PublicKey& key, ByteView signature) {
         const Result<void> holds =
             settle::verify_signature(settle::SuiteKey::from(key), settle::Purpose::key_rotation,
@@ -81,14 +81,14 @@ Result<Proposed> proposed_rotation(ByteView message, ByteView /*annex*/) {
         .description =
             with_effect("rotation", "the signer's key, the new one, takes the old one's place")
                 .add_all(*keys),
-        .check_signer = only_signer(must(key_in(terms->new_record))),
+        .signer = must(key_in(terms->new_record)),
         .attach = raw_only(R"("twinseal registry successor --sig")")};
   }
   return Proposed{
       .description = with_effect("rotation",
                                  "the signer's key, the old one, ENDS: the new one takes its place")
                          .add_all(*keys),
-      .check_signer = only_signer(must(key_in(terms->old_record))),
+      .signer = must(key_in(terms->old_record)),
       .attach = raw_only(R"("twinseal registry successor --old-sig")")};
 }
 
