@@ -16,7 +16,7 @@ namespace {
 
 using Digest = std::array<std::uint8_t, 64>;
 
-// libsodium's multiplication would hide the scalar and check the point's order, at three times the
+// libsodium's multiplication would hide the scalar and check the point's order, at twice the
 // cost. These scalars are public, and `is_element` has checked the points.
 using ed25519::plus_multiple;
 
